@@ -1,0 +1,214 @@
+//! Layers, and how their particles start.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::serde_support::{ShortOrTable, is_default};
+use crate::{Expression, Motion, Spawn, Sprite, Value};
+
+/// The capacity of a layer that names none.
+pub const DEFAULT_CAPACITY: u32 = 1_000_000;
+
+/// Defines a struct that starts with the fields that describe births. Serde's `flatten` would do the
+/// same, but cannot reject unknown keys or locate errors.
+macro_rules! with_birth_fields {
+    ($(#[$meta:meta])* pub struct $name:ident { $($rest:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name {
+            /// When particles are born, and from what.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub spawn: Option<Spawn>,
+            /// Seconds that a particle lives. Default 1.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub lifetime: Option<Value>,
+            /// The volume in which particles appear. Default: a point.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub shape: Option<Shape>,
+            /// A vector added to the shape's point.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub offset: Option<Value>,
+            /// The direction of launch. Default +Y.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub direction: Option<Direction>,
+            /// The speed of launch. Default 0.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub speed: Option<Value>,
+            /// Whether `shape`, `offset` and `direction` ignore the instance's rotation and scale.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub world_axes: Option<bool>,
+            /// A vector added to the launch velocity, such as `parent.velocity * 0.5`.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub add_velocity: Option<Value>,
+            /// Named numbers or vectors that each particle keeps, with their values at birth.
+            #[serde(skip_serializing_if = "IndexMap::is_empty")]
+            pub vars: IndexMap<String, Value>,
+            /// A script that runs once at birth, after the fields above.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub start: Option<Expression>,
+            $($rest)*
+        }
+    };
+}
+
+with_birth_fields! {
+    /// One of several sources of a layer's particles. What it leaves out comes from the layer.
+    pub struct Emitter {}
+}
+
+with_birth_fields! {
+    /// Particles that move and look alike.
+    pub struct Layer {
+        /// The most particles alive in one instance. Default [`DEFAULT_CAPACITY`].
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub capacity: Option<u32>,
+        /// The effect's budget that this layer draws on.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub budget: Option<String>,
+        /// Marks particles that exist to carry other layers' emitters. Their births are cut by the
+        /// budget, but they do not use it up, and statistics leave them out.
+        #[serde(skip_serializing_if = "is_default")]
+        pub carrier: bool,
+        /// Whether particles stay behind when the instance moves.
+        #[serde(skip_serializing_if = "is_default")]
+        pub space: Space,
+        /// What acts on each particle in every tick, in order, before it moves.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub motion: Vec<Motion>,
+        /// The velocity with which the position advances. Default `velocity`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub travel: Option<Value>,
+        /// The full width and height, or one number for both. Default 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub size: Option<Value>,
+        /// Red, green, blue and optionally alpha. Default opaque white.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub color: Option<Value>,
+        /// Degrees, anticlockwise. Default 0.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub rotation: Option<Value>,
+        /// Shows each particle as a quad. Without a look the layer is invisible.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sprite: Option<Sprite>,
+        /// Several sources in place of the layer's single one.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub emitters: Vec<Emitter>,
+    }
+}
+
+impl Layer {
+    /// The layer's sources, each completed with the layer's own fields.
+    ///
+    /// A layer with neither `emitters` nor `spawn` has none.
+    pub fn resolved_emitters(&self) -> Vec<Emitter> {
+        let complete = |own: Emitter| Emitter {
+            spawn: own.spawn.or_else(|| self.spawn.clone()),
+            lifetime: own.lifetime.or_else(|| self.lifetime.clone()),
+            shape: own.shape.or_else(|| self.shape.clone()),
+            offset: own.offset.or_else(|| self.offset.clone()),
+            direction: own.direction.or_else(|| self.direction.clone()),
+            speed: own.speed.or_else(|| self.speed.clone()),
+            world_axes: own.world_axes.or(self.world_axes),
+            add_velocity: own.add_velocity.or_else(|| self.add_velocity.clone()),
+            vars: self.vars.clone().into_iter().chain(own.vars).collect(),
+            start: own.start.or_else(|| self.start.clone()),
+        };
+        if self.emitters.is_empty() {
+            self.spawn.iter().map(|_| complete(Emitter::default())).collect()
+        } else {
+            self.emitters.iter().cloned().map(complete).collect()
+        }
+    }
+
+    /// Gives the layer these sources. A single one is written on the layer itself.
+    pub fn set_emitters(&mut self, emitters: Vec<Emitter>) {
+        self.emitters = emitters;
+        if let [only] = &self.resolved_emitters()[..] {
+            Emitter {
+                spawn: self.spawn,
+                lifetime: self.lifetime,
+                shape: self.shape,
+                offset: self.offset,
+                direction: self.direction,
+                speed: self.speed,
+                world_axes: self.world_axes,
+                add_velocity: self.add_velocity,
+                vars: self.vars,
+                start: self.start,
+            } = only.clone();
+            self.emitters.clear();
+        }
+    }
+}
+
+/// The space in which a layer is simulated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Space {
+    /// Once born, particles ignore the instance's movement.
+    #[default]
+    World,
+    /// Particles are drawn through the instance's current position, rotation and scale.
+    Local,
+}
+
+/// A volume around the emitter, filled evenly. It names exactly one kind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shape {
+    /// A box with these full extents.
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub cuboid: Option<Value>,
+    /// A ball with this radius, or an ellipsoid with three.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sphere: Option<Value>,
+    /// A level disc with this radius.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disc: Option<Value>,
+}
+
+/// The direction in which particles are launched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, from = "ShortOrTable<Value, Cone>")]
+pub enum Direction {
+    /// Along a vector, which is normalised. The zero vector gives no velocity.
+    Along(Value),
+    /// At random within a cone.
+    Cone(Cone),
+}
+
+impl From<ShortOrTable<Value, Cone>> for Direction {
+    fn from(written: ShortOrTable<Value, Cone>) -> Self {
+        match written {
+            ShortOrTable::Short(vector) => Self::Along(vector),
+            ShortOrTable::Table(cone) => Self::Cone(cone),
+        }
+    }
+}
+
+/// Random directions around an axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cone {
+    /// The middle of the cone, which is normalised. Default +Y.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub axis: Option<Value>,
+    /// The widest deviation from the axis, in degrees; 180 is every direction.
+    #[serde(rename = "cone")]
+    pub angle: Value,
+    /// What is evenly distributed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub even: ConeDensity,
+}
+
+/// How directions fill a [`Cone`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ConeDensity {
+    /// Evenly over the sphere's surface. Angles above 180 count as 180.
+    #[default]
+    Area,
+    /// Evenly in deviation, and so dense near the axis. Angles above 180 wrap round.
+    Angle,
+}

@@ -1,0 +1,36 @@
+//! The effect model of the Brisance particle engine: plain data, with units, defaults and validation.
+//!
+//! An [`Effect`] is a set of [`Layer`]s. A layer says when its particles are born, how they start,
+//! how they move and what they show as. Nearly every number is a [`Value`], which may be an
+//! [`Expression`]. Lengths are in the host's units, times in seconds and angles in degrees; space is
+//! right-handed with +Y up.
+//!
+//! The serde form of these types is the native `*.fx.toml` format.
+
+mod effect;
+pub mod expression;
+mod layer;
+mod material;
+mod motion;
+mod problem;
+mod serde_support;
+mod spawn;
+mod sprite;
+mod validate;
+mod value;
+
+pub use effect::{Budget, ColorSpace, DEFAULT_TICK, Effect, Share};
+pub use expression::Expression;
+pub use indexmap::IndexMap;
+pub use layer::{Cone, ConeDensity, DEFAULT_CAPACITY, Direction, Emitter, Layer, Shape, Space};
+pub use material::{
+    AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Combine, CombineInput,
+    CombineOperation, Compare, Cull, CustomBlend, Filter, Lighting, Mipmaps, Pass, TextureStage, UvTransform,
+    Wrap,
+};
+pub use motion::{Attractor, Bounce, Motion};
+pub use problem::{FieldPath, Problem, nearest_name};
+pub use spawn::{Spawn, Spread, Trigger};
+pub use sprite::{Facing, Order, Spin, Sprite};
+pub use validate::limits;
+pub use value::{Curve, Value};

@@ -1,0 +1,64 @@
+//! What acts on particles in every tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::serde_support::is_default;
+use crate::{Expression, Value};
+
+/// One step of a layer's motion.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Motion {
+    /// A downward acceleration, in units a second squared. A negative one lifts.
+    Gravity(Value),
+    /// An acceleration vector.
+    Accelerate(Value),
+    /// Exponential slowing: each second multiplies the velocity by `exp(-drag)`.
+    Drag(Value),
+    /// A pull towards a point.
+    Attractor(Attractor),
+    /// A plane that particles bounce off.
+    Bounce(Bounce),
+    /// A condition that ends the particle.
+    Kill(Value),
+    /// Assignments to `position`, `velocity`, `collided` and the layer's `vars`.
+    Script(Expression),
+}
+
+/// A pull towards a point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attractor {
+    /// The centre, measured from the instance. Default: the instance itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Value>,
+    /// The acceleration; a negative one repels.
+    pub strength: Value,
+    /// The distance at which the pull has faded to nothing. Default: it never fades.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radius: Option<Value>,
+    /// Whether `position` is measured from the world's origin instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub world: bool,
+}
+
+/// A plane that particles bounce off. Those behind it are put on it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Bounce {
+    /// A point on the plane, measured from the instance. Default: the instance itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<Value>,
+    /// The side on which particles stay. Default +Y.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub normal: Option<Value>,
+    /// The share of the speed along the normal that a bounce keeps. Default 0.5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elasticity: Option<Value>,
+    /// The share of the speed along the plane that a bounce loses. Default 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub friction: Option<Value>,
+    /// Whether `point` is measured from the world's origin instead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub world: bool,
+}

@@ -1,0 +1,138 @@
+//! Particles shown as quads.
+
+use serde::{Deserialize, Serialize};
+
+use crate::serde_support::is_default;
+use crate::{Blend, Pass, TextureStage, Value, Wrap};
+
+/// A quad for each particle.
+///
+/// With X and Y the axes that `facing` gives, a corner lies at
+/// `position + (u - pivot[0]) * width * X + (pivot[1] - v) * height * Y`, where (u, v) runs from (0, 0)
+/// at the image's top left to (1, 1). The front's normal is X × Y.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sprite {
+    /// An image file, or `builtin:NAME`. Without one the quad has the particle's plain colour.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texture: Option<String>,
+    /// How the quad combines with what is behind it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blend: Blend,
+    /// What lies beyond the texture's edges.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wrap: Wrap,
+    /// The columns and rows of a texture that holds several frames.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<[u16; 2]>,
+    /// The sheet's cell, counted along rows from the top left; rounded down, and wrapped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Value>,
+    /// How the quad is turned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub facing: Facing,
+    /// The vector that `facing` refers to; the quad is invisible while it is zero. Default `velocity`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub axis: Option<Value>,
+    /// The vector that sets the quad's roll: see [`Facing`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<[f32; 3]>,
+    /// Whether each quad turns to the camera's position, rather than all to its plane.
+    #[serde(skip_serializing_if = "is_default")]
+    pub toward_eye: bool,
+    /// The point of the image that lies on the particle, and about which it turns. Default: the middle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pivot: Option<[f32; 2]>,
+    /// What `rotation` turns.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spin: Spin,
+    /// The size that is drawn, where it differs from the particle's `size`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<Value>,
+    /// The rotation that is drawn, where it differs from the particle's `rotation`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<Value>,
+    /// A vector from the particle to where it is drawn, in the world's axes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<Value>,
+    /// The order in which an instance's quads are drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub order: Order,
+    /// Layers that name the same group are ordered together, by the first one's `order`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// A full material, in place of `texture`, `blend` and `wrap`. Each pass draws every quad.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<Pass>,
+}
+
+impl Sprite {
+    /// The material, however it was written.
+    pub fn resolved_passes(&self) -> Vec<Pass> {
+        if !self.passes.is_empty() {
+            return self.passes.clone();
+        }
+        let stage = |image: &String| TextureStage {
+            images: vec![image.clone()],
+            wrap: [self.wrap; 2],
+            ..TextureStage::default()
+        };
+        vec![Pass {
+            blend: self.blend,
+            textures: self.texture.iter().map(stage).collect(),
+            ..Pass::default()
+        }]
+    }
+
+    /// Sets the material, as `texture`, `blend` and `wrap` where those can say it.
+    pub fn set_passes(&mut self, passes: Vec<Pass>) {
+        let stage = passes.first().and_then(|pass| pass.textures.first());
+        self.passes.clear();
+        self.texture = stage.and_then(|stage| stage.images.first().cloned());
+        self.wrap = stage.map(|stage| stage.wrap[0]).unwrap_or_default();
+        self.blend = passes.first().map(|pass| pass.blend).unwrap_or_default();
+        if self.resolved_passes() != passes {
+            (self.texture, self.wrap, self.blend) = Default::default();
+            self.passes = passes;
+        }
+    }
+}
+
+/// How a quad is turned. Below, f is the direction in which it is seen, and a is its unit `axis`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Facing {
+    /// Towards the viewer: X = unit(f × up), Y = X × f, with the camera's `up` by default.
+    #[default]
+    Camera,
+    /// Its height lies along the axis, about which it turns to the viewer: Y = a, X = unit(f × a).
+    Along,
+    /// Its front faces along the axis: X = unit(up × a), Y = a × X, with `up` +Y by default.
+    Across,
+}
+
+/// What a particle's rotation turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Spin {
+    /// The quad, about its pivot.
+    #[default]
+    Quad,
+    /// The image, about its cell's middle, within a quad that stays. The corners show what `wrap` gives.
+    Texture,
+}
+
+/// The order in which quads are drawn. Later ones cover earlier ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    /// In order of birth.
+    #[default]
+    OldestFirst,
+    /// In reverse order of birth.
+    NewestFirst,
+    /// Far to near along the camera's axis.
+    Depth,
+    /// Far to near by distance from the camera.
+    Distance,
+}

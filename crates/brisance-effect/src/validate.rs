@@ -1,0 +1,161 @@
+//! Checks of an effect's structure. The simulation checks its expressions as it compiles them.
+
+use crate::expression::is_identifier;
+use crate::{Effect, FieldPath, Layer, Problem, Shape, Spawn, Sprite};
+
+/// Limits on one effect, far above what real ones need.
+pub mod limits {
+    use std::ops::RangeInclusive;
+
+    /// The length of a tick, in seconds.
+    pub const TICK: RangeInclusive<f64> = 0.0001..=1000.0;
+    /// Layers in an effect.
+    pub const LAYERS: usize = 1024;
+    /// Emitters in an effect.
+    pub const EMITTERS: usize = 2048;
+    /// Parameters of an effect, variables of a layer, or state variables of an emitter.
+    pub const NAMES: usize = 256;
+    /// Cells in a sprite sheet.
+    pub const SHEET_CELLS: u32 = 1024;
+    /// Passes of a material, or texture stages of a pass.
+    pub const PASSES: usize = 16;
+}
+
+impl Effect {
+    /// Everything that is wrong with the effect's structure.
+    pub fn validate(&self) -> Vec<Problem> {
+        let mut check = Check { effect: self, problems: Vec::new() };
+        check.whole();
+        check.problems
+    }
+}
+
+struct Check<'a> {
+    effect: &'a Effect,
+    problems: Vec<Problem>,
+}
+
+impl Check<'_> {
+    fn require(&mut self, holds: bool, path: FieldPath, message: impl Into<String>) {
+        if !holds {
+            self.problems.push(Problem::new(path, message));
+        }
+    }
+
+    fn at_most(&mut self, count: usize, limit: usize, path: FieldPath, what: &str) {
+        self.require(count <= limit, path, format!("{count} {what} exceed the limit of {limit}"));
+    }
+
+    fn names<'n>(&mut self, names: impl ExactSizeIterator<Item = &'n String>, path: FieldPath) {
+        self.at_most(names.len(), limits::NAMES, path.clone(), "names");
+        for name in names.filter(|name| !is_identifier(name)) {
+            let problem = Problem::new(path.join(name), format!("expressions cannot use the name `{name}`"));
+            self.problems.push(problem.with_help("use letters, digits and `_`, and start with a letter"));
+        }
+    }
+
+    fn whole(&mut self) {
+        let (effect, root) = (self.effect, FieldPath::default());
+        let (shortest, longest) = limits::TICK.into_inner();
+        let message = format!("the tick must be from {shortest} to {longest} seconds");
+        self.require(limits::TICK.contains(&effect.tick), root.join("tick"), message);
+        self.names(effect.params.keys(), root.join("params"));
+        for (name, value) in &effect.params {
+            let usable = |c: &[f32]| (1..=4).contains(&c.len()) && c.iter().all(|x| x.is_finite());
+            let message = "a parameter's default is a number, or a vector of up to 4";
+            self.require(value.as_constant().is_some_and(usable), root.join("params").join(name), message);
+        }
+        let emitters = effect.layers.values().map(|layer| layer.emitters.len().max(1)).sum();
+        self.at_most(effect.layers.len(), limits::LAYERS, root.join("layers"), "layers");
+        self.at_most(effect.budgets.len(), limits::LAYERS, root.join("budgets"), "budgets");
+        self.at_most(emitters, limits::EMITTERS, root.join("layers"), "emitters");
+        if self.problems.is_empty() {
+            effect.layers.iter().for_each(|(name, layer)| self.layer(layer, FieldPath::layer(name)));
+        }
+    }
+
+    fn layer(&mut self, layer: &Layer, path: FieldPath) {
+        if let Some(budget) = layer.budget.as_ref().filter(|name| !self.effect.budgets.contains_key(*name)) {
+            let problem = Problem::new(path.join("budget"), format!("there is no budget `{budget}`"));
+            self.problems.push(problem.suggesting(budget, self.effect.budgets.keys().map(String::as_str)));
+        }
+        self.names(layer.vars.keys(), path.join("vars"));
+        self.birth(layer.spawn.as_ref(), layer.shape.as_ref(), &path);
+        for (index, emitter) in layer.emitters.iter().enumerate() {
+            let path = path.join("emitters").join(index);
+            let spawns = emitter.spawn.is_some() || layer.spawn.is_some();
+            self.require(spawns, path.clone(), "neither this emitter nor its layer has a `spawn`");
+            self.names(emitter.vars.keys(), path.join("vars"));
+            self.birth(emitter.spawn.as_ref(), emitter.shape.as_ref(), &path);
+        }
+        if let Some(sprite) = &layer.sprite {
+            self.sprite(sprite, path.join("sprite"));
+        }
+    }
+
+    fn birth(&mut self, spawn: Option<&Spawn>, shape: Option<&Shape>, path: &FieldPath) {
+        if let Some(spawn) = spawn {
+            self.spawn(spawn, path.join("spawn"));
+        }
+        if let Some(Shape { cuboid, sphere, disc }) = shape {
+            let kinds = [cuboid, sphere, disc].into_iter().flatten().count();
+            self.require(kinds == 1, path.join("shape"), "a shape is one of `box`, `sphere` and `disc`");
+        }
+    }
+
+    fn spawn(&mut self, spawn: &Spawn, path: FieldPath) {
+        if let Some(from) = spawn.from.as_ref().filter(|name| !self.effect.layers.contains_key(*name)) {
+            let problem = Problem::new(path.join("from"), format!("there is no layer `{from}`"));
+            self.problems.push(problem.suggesting(from, self.effect.layers.keys().map(String::as_str)));
+        }
+        self.names(spawn.state.keys(), path.join("state"));
+        let (scripted, triggered) = (spawn.count.is_some(), spawn.is_triggered());
+        let schedule = [
+            ("delay", &spawn.delay),
+            ("rate", &spawn.rate),
+            ("duration", &spawn.duration),
+            ("pause", &spawn.pause),
+        ];
+        for (key, _) in schedule.into_iter().filter(|(_, value)| value.is_some()) {
+            let message = format!("`{key}` does not go with `count`, `on`, `at_life` or `when`");
+            self.require(!scripted && !triggered, path.join(key), message);
+        }
+        let triggers = [spawn.on.is_some(), spawn.at_life.is_some(), spawn.when.is_some()];
+        let rules = [
+            (triggers.into_iter().filter(|&set| set).count() > 1, "use one of `on`, `at_life` and `when`"),
+            (
+                scripted && (triggered || spawn.burst.is_some()),
+                "`count` takes the place of bursts and triggers",
+            ),
+            (!scripted && spawn.until.is_some(), "`until` needs a `count`"),
+            (spawn.from.is_none() && (triggers[0] || triggers[1]), "`on` and `at_life` need a `from` layer"),
+            (
+                !scripted && !triggered && spawn.burst.is_none() && spawn.rate.is_none(),
+                "nothing is born without a `burst`, a `rate`, a trigger or a `count`",
+            ),
+            (
+                spawn.pause.is_some() && spawn.rate.is_some() && spawn.duration.is_none(),
+                "`pause` needs a `duration`",
+            ),
+        ];
+        for (broken, message) in rules {
+            self.require(!broken, path.clone(), message);
+        }
+    }
+
+    fn sprite(&mut self, sprite: &Sprite, path: FieldPath) {
+        let cells = sprite.sheet.map_or(1, |[columns, rows]| u32::from(columns) * u32::from(rows));
+        let message = format!("a sheet has from 1 to {} cells", limits::SHEET_CELLS);
+        self.require((1..=limits::SHEET_CELLS).contains(&cells), path.join("sheet"), message);
+        let short = sprite.texture.is_some() || (sprite.blend, sprite.wrap) != Default::default();
+        let message = "`passes` takes the place of `texture`, `blend` and `wrap`";
+        self.require(!short || sprite.passes.is_empty(), path.join("passes"), message);
+        self.at_most(sprite.passes.len(), limits::PASSES, path.join("passes"), "passes");
+        for (index, pass) in sprite.passes.iter().enumerate() {
+            self.at_most(pass.textures.len(), limits::PASSES, path.join("passes").join(index), "textures");
+        }
+        let finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
+        self.require(sprite.up.is_none_or(|up| finite(&up)), path.join("up"), "`up` must be finite");
+        self.require(sprite.pivot.is_none_or(|p| finite(&p)), path.join("pivot"), "`pivot` must be finite");
+    }
+}

@@ -1,0 +1,1 @@
+//! Readers of effect scripts and their assets, for the Brisance particle engine.

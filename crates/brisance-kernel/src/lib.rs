@@ -1,0 +1,1 @@
+//! Expression graphs and their SIMD interpreter, for the Brisance particle engine.

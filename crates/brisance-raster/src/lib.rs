@@ -1,0 +1,1 @@
+//! The software renderer of the Brisance particle engine.

@@ -1,0 +1,141 @@
+//! What a camera sees, as plain data for any renderer.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use brisance_effect::{Blend, ColorSpace, Compare, Cull, Facing, Pass, Spin, TextureStage};
+use glam::{Vec2, Vec2Swizzles, Vec3};
+
+use crate::{Camera, Sprite, SpriteRecord};
+
+/// Everything to draw for one camera, in drawing order.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    /// The camera that positions are measured from.
+    pub camera: Camera,
+    /// Seconds on the world's clock, for animated textures.
+    pub time: f64,
+    /// Runs of `sprites` that can each be drawn with one pipeline.
+    pub batches: &'a [Batch],
+    /// Every sprite.
+    pub sprites: &'a [SpriteRecord],
+    /// What [`SpriteRecord::style`] refers to.
+    pub styles: &'a [Style],
+    /// What [`Style::material`] refers to. A world never changes or reuses an index.
+    pub materials: &'a [Arc<Material>],
+}
+
+/// A run of sprites.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Batch {
+    /// Indices into the frame's sprites.
+    pub sprites: Range<usize>,
+    /// The material of all of them, each of whose passes draws the whole run in turn.
+    /// `None` if they mix materials, which are then all [common](Material::is_common).
+    pub material: Option<u32>,
+}
+
+/// How fragments are coloured and blended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// At least one.
+    pub passes: Vec<Pass>,
+    /// The space of the sprites' colours, and of the textures once sampled.
+    pub color_space: ColorSpace,
+}
+
+impl Material {
+    /// Whether this is colour times at most one texture, under a blend that one premultiplied pipeline
+    /// can express, with default states otherwise.
+    pub fn is_common(&self) -> bool {
+        let [pass] = &self.passes[..] else { return false };
+        let plain = |stage: &TextureStage| (stage.color, stage.alpha, stage.transform) == Default::default();
+        matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
+            && (pass.lighting, pass.alpha_test) == (None, None)
+            && (pass.depth_test, pass.depth_write, pass.cull) == (Compare::LessEqual, false, Cull::None)
+            && pass.textures.len() <= 1
+            && pass.textures.iter().all(plain)
+    }
+
+    /// Whether it only adds light, so that its sprites can be drawn in any order.
+    pub fn is_additive(&self) -> bool {
+        self.passes.iter().all(|pass| matches!(pass.blend, Blend::Add | Blend::AddColor) && !pass.depth_write)
+    }
+}
+
+/// What the sprites of a layer share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// An index into the frame's materials.
+    pub material: u32,
+    /// How quads are turned.
+    pub facing: Facing,
+    /// The unit axis of every sprite, in place of the records' own.
+    pub axis: Option<[f32; 3]>,
+    /// The vector that sets the roll, in place of the facing's default.
+    pub up: Option<[f32; 3]>,
+    /// Whether quads turn to the eye rather than to the camera's plane.
+    pub toward_eye: bool,
+    /// The point of the image that lies at the record's position.
+    pub pivot: [f32; 2],
+    /// What the rotation turns.
+    pub spin: Spin,
+    /// The texture's columns and rows.
+    pub sheet: [u16; 2],
+}
+
+/// A sprite as a parallelogram: top left, top right, bottom right, bottom left.
+///
+/// Seen from the front, the corners run clockwise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quad {
+    /// Measured from the camera along the world's axes.
+    pub corners: [[f32; 3]; 4],
+    /// Texture coordinates, with (0, 0) at the image's top left.
+    pub uvs: [[f32; 2]; 4],
+}
+
+impl Frame<'_> {
+    /// The geometry of a sprite. It has no area if the sprite's axes are undefined.
+    #[inline]
+    pub fn quad(&self, sprite: &Sprite) -> Quad {
+        const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
+        let style = &self.styles[usize::from(sprite.style)];
+        let (x, y) = self.axes(style, sprite);
+        let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
+        let (quad_turn, texture_turn) =
+            if style.spin == Spin::Quad { (turn, Vec2::X) } else { (Vec2::X, turn) };
+        let columns = style.sheet[0];
+        let cell_size = Vec2::from(style.sheet.map(f32::from)).recip();
+        let cell = Vec2::new(f32::from(sprite.cell % columns), f32::from(sprite.cell / columns));
+        let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
+        Quad {
+            corners: CORNERS.map(|corner| {
+                let offset = quad_turn.rotate((corner - Vec2::from(style.pivot)) * extent);
+                (Vec3::from(sprite.position) + x * offset.x + y * offset.y).into()
+            }),
+            uvs: CORNERS.map(|corner| {
+                ((cell + 0.5) * cell_size + texture_turn.rotate((corner - 0.5) * cell_size)).into()
+            }),
+        }
+    }
+
+    fn axes(&self, style: &Style, sprite: &Sprite) -> (Vec3, Vec3) {
+        let forward = Vec3::from(self.camera.forward);
+        let sight =
+            if style.toward_eye { Vec3::from(sprite.position).normalize_or(forward) } else { forward };
+        let axis = Vec3::from(style.axis.unwrap_or(sprite.axis));
+        match style.facing {
+            Facing::Camera => {
+                let x = sight.cross(style.up.unwrap_or(self.camera.up).into());
+                let x = x.try_normalize().unwrap_or_else(|| self.camera.right().into());
+                (x, x.cross(sight))
+            }
+            Facing::Along => (sight.cross(axis).normalize_or_zero(), axis),
+            Facing::Across => {
+                let x = style.up.map_or(Vec3::Y, Vec3::from).cross(axis).normalize_or_zero();
+                (x, axis.cross(x))
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The 32 bytes that describe one sprite, and their encoding in kernels.
+
+use bytemuck::{Pod, Zeroable};
+
+/// One sprite, packed for upload. [`SpriteRecord::unpack`] gives plain numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SpriteRecord {
+    /// Where its pivot is, measured from the camera along the world's axes.
+    pub position: [f32; 3],
+    /// Width and height, as unsigned floats with 6 bits of exponent (bias 31) and 10 of fraction.
+    pub size: [u16; 2],
+    /// Red, green, blue and straight alpha, as IEEE half floats, in its material's colour space.
+    pub color: [u16; 4],
+    /// Anticlockwise, in 65536ths of a turn.
+    pub rotation: u16,
+    /// An index into the frame's styles.
+    pub style: u16,
+    /// Bits 0 to 10 and 11 to 21: the unit axis, octahedral about Z, each `round(x * 1023) + 1023`.
+    /// Bits 22 to 31: the sheet's cell.
+    pub axis_and_cell: u32,
+}
+
+/// A [`SpriteRecord`] as plain numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite {
+    /// Where its pivot is, measured from the camera along the world's axes.
+    pub position: [f32; 3],
+    /// Width and height.
+    pub size: [f32; 2],
+    /// Red, green, blue and straight alpha.
+    pub color: [f32; 4],
+    /// Degrees anticlockwise, from 0 to 360.
+    pub rotation: f32,
+    /// The unit axis, for styles that face along or across one.
+    pub axis: [f32; 3],
+    /// The sheet's cell.
+    pub cell: u16,
+    /// An index into the frame's styles.
+    pub style: u16,
+}
+
+/// What to subtract from an f32's bits so that its exponent has the bias of a packed size or colour.
+const SIZE_BIAS: u32 = (127 - 31) << 23;
+const COLOR_BIAS: u32 = (127 - 15) << 23;
+const AXIS_STEPS: f32 = 1023.0;
+
+fn widen(packed: u16, bias: u32) -> f32 {
+    let value = f32::from_bits((u32::from(packed) << 13) + bias);
+    if packed < 1 << 10 { 2.0 * (value - f32::from_bits(bias)) } else { value }
+}
+
+impl SpriteRecord {
+    /// Decodes the record.
+    #[inline]
+    pub fn unpack(&self) -> Sprite {
+        let [x, y] = [0, 11].map(|shift| (self.axis_and_cell >> shift & 0x7ff) as f32 / AXIS_STEPS - 1.0);
+        let z = 1.0 - x.abs() - y.abs();
+        let fold = (-z).max(0.0);
+        let axis = glam::Vec3::new(x - fold.copysign(x), y - fold.copysign(y), z);
+        Sprite {
+            position: self.position,
+            size: self.size.map(|packed| widen(packed, SIZE_BIAS)),
+            color: self.color.map(|packed| widen(packed, COLOR_BIAS)),
+            rotation: f32::from(self.rotation) * (360.0 / 65536.0),
+            axis: axis.normalize().into(),
+            cell: (self.axis_and_cell >> 22) as u16,
+            style: self.style,
+        }
+    }
+}
