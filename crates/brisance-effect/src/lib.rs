@@ -9,6 +9,7 @@
 
 mod effect;
 pub mod expression;
+mod image;
 mod layer;
 mod material;
 mod motion;
@@ -21,6 +22,7 @@ mod value;
 
 pub use effect::{Budget, ColorSpace, DEFAULT_TICK, Effect, Share};
 pub use expression::Expression;
+pub use image::Image;
 pub use indexmap::IndexMap;
 pub use layer::{Cone, ConeDensity, DEFAULT_CAPACITY, Direction, Emitter, Layer, Shape, Space};
 pub use material::{
