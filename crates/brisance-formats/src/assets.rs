@@ -1,0 +1,103 @@
+//! The files that effects use, decoded when first wanted.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use crate::files::file_name;
+use crate::{Diagnostic, File, Image, ImageError, Location, limits};
+
+/// How the name of an asset that needs no file begins.
+pub const BUILTIN_PREFIX: &str = "builtin:";
+
+/// The built-in texture that best replaces a missing one, going by its name.
+pub fn texture_stand_in(name: &str) -> &'static str {
+    const HINTS: [(&str, &[&str]); 4] = [
+        ("builtin:flare", &["flare", "glow", "flash", "halo"]),
+        ("builtin:smoke", &["smok", "cloud", "dust", "fog", "steam", "mist", "puff", "dirt"]),
+        ("builtin:spark", &["spark", "ember", "star", "streak", "tracer", "rain", "drop"]),
+        ("builtin:fire", &["fire", "flam", "expl", "burn", "blast", "lava", "torch"]),
+    ];
+    let name = name.to_lowercase();
+    let hinted = HINTS.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
+    hinted.unwrap_or(&HINTS[0]).0
+}
+
+/// The assets of a set of effects, by the names that the effects use for them.
+#[derive(Debug, Default)]
+pub struct Assets {
+    images: HashMap<String, Asset<Result<Arc<Image>, ImageError>>>,
+    stand_ins: Vec<Location>,
+    image_bytes: AtomicU64,
+}
+
+#[derive(Debug)]
+struct Asset<T> {
+    file: File,
+    uses: Vec<Location>,
+    decoded: OnceLock<T>,
+}
+
+impl Assets {
+    fn image_entry(&mut self, file: &File) -> &mut Asset<Result<Arc<Image>, ImageError>> {
+        let unread = || Asset { file: file.clone(), uses: Vec::new(), decoded: OnceLock::new() };
+        self.images.entry(file.name().into()).or_insert_with(unread)
+    }
+
+    pub(crate) fn add_texture(&mut self, file: File, at: &Location) -> String {
+        self.image_entry(&file).uses.push(at.clone());
+        file.name().into()
+    }
+
+    pub(crate) fn add_stand_in(&mut self, at: &Location) {
+        self.stand_ins.push(at.clone());
+    }
+
+    pub(crate) fn decode(&mut self, file: &File) -> Result<Arc<Image>, ImageError> {
+        self.image_entry(file);
+        self.decoded(&self.images[file.name()]).clone()
+    }
+
+    fn decoded<'a>(
+        &self,
+        asset: &'a Asset<Result<Arc<Image>, ImageError>>,
+    ) -> &'a Result<Arc<Image>, ImageError> {
+        asset.decoded.get_or_init(|| {
+            if self.image_bytes.load(Ordering::Relaxed) >= limits::TOTAL_IMAGE_BYTES {
+                return Err(
+                    crate::ReadError::TooMuch("the images together", limits::TOTAL_IMAGE_BYTES).into()
+                );
+            }
+            let image = Image::decode(&asset.file.read(limits::ASSET_BYTES)?)?;
+            self.image_bytes.fetch_add(image.rgba.len() as u64, Ordering::Relaxed);
+            Ok(Arc::new(image))
+        })
+    }
+
+    /// The file behind an asset's name.
+    pub fn file(&self, name: &str) -> Option<&File> {
+        self.images.get(name).map(|asset| &asset.file)
+    }
+
+    /// A texture's pixels, decoded on the first call. `None` if no file has that name.
+    pub fn image(&self, name: &str) -> Option<Result<&Image, &ImageError>> {
+        self.images.get(name).map(|asset| self.decoded(asset).as_deref())
+    }
+
+    /// The built-in texture that replaces this one if its file is damaged.
+    pub fn stand_in_for(&self, name: &str) -> &'static str {
+        texture_stand_in(file_name(name))
+    }
+
+    /// Decodes a texture, and warns at each place that uses it if it is damaged.
+    pub fn check(&self, name: &str) -> Vec<Diagnostic> {
+        let Some(Err(error)) = self.image(name) else { return Vec::new() };
+        let help = format!("`{}` stands in", self.stand_in_for(name));
+        self.images[name].uses.iter().map(|at| error.diagnose(name, at.clone()).with_help(&help)).collect()
+    }
+
+    /// The places that name something missing, for which a built-in texture stands in.
+    pub fn stand_ins(&self) -> &[Location] {
+        &self.stand_ins
+    }
+}

@@ -1,0 +1,175 @@
+//! What a reader implements, and what it is lent.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::files::file_name;
+use crate::{Assets, Diagnostic, Diagnostics, Entry, File, Files, Image, Location, ReadError, Text};
+use crate::{limits, texture_stand_in};
+
+/// A reader of one family of scripts.
+pub trait Dialect: Send + Sync {
+    /// Its name in lower case, such as `ogre`.
+    fn name(&self) -> &'static str;
+
+    /// Whether a file is written in this dialect. Every file of a source is offered, so this should be quick.
+    fn recognize(&self, sample: &Sample) -> Confidence;
+
+    /// Reads all of a set's files in this dialect, in the user's order and then by path, and
+    /// [adds](Context::add) their effects. It may run once for each root that is tried.
+    fn read(&self, files: &[File], context: &mut Context);
+}
+
+/// What a dialect sees of a file in order to recognise it.
+pub struct Sample<'a> {
+    /// The file, for its name.
+    pub file: &'a File,
+    /// Its first few thousand bytes.
+    pub head: &'a [u8],
+    /// All of its text, or nothing if it is binary.
+    pub text: &'a str,
+}
+
+/// How sure a dialect is that a file is its own. The surest reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    /// It is not.
+    No,
+    /// The name suggests so, and the content may be damaged.
+    ByName,
+    /// The content shows it.
+    ByContent,
+}
+
+/// References that could not be followed. Fewer makes a better root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Unresolved {
+    // Compared first, since finding a material can bring more missing textures to light.
+    definitions: usize,
+    assets: usize,
+}
+
+/// A reader's access to files, and the place for its results.
+pub struct Context {
+    pub(crate) files: Files,
+    pub(crate) tick: Option<f64>,
+    pub(crate) dialect: &'static str,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) diagnostics: Diagnostics,
+    pub(crate) assets: Assets,
+    pub(crate) unresolved: Unresolved,
+    texts: HashMap<File, Result<Text, ReadError>>,
+    text_bytes: u64,
+    reported: HashSet<File>,
+}
+
+const LOOK_ELSEWHERE: &str = "name the project's folder with `--root DIR`, or add one with `--assets DIR`";
+
+impl Context {
+    pub(crate) fn new(files: Files, tick: Option<f64>) -> Self {
+        Self {
+            files,
+            tick,
+            dialect: "",
+            entries: Vec::new(),
+            diagnostics: Diagnostics::default(),
+            assets: Assets::default(),
+            unresolved: Unresolved::default(),
+            texts: HashMap::new(),
+            text_bytes: 0,
+            reported: HashSet::new(),
+        }
+    }
+
+    /// Every file that a script may name.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// The tick that the user asked for, in seconds. The reader applies it.
+    pub fn tick(&self) -> Option<f64> {
+        self.tick
+    }
+
+    /// A script's text. If it cannot be read, that is reported as an error.
+    pub fn text(&mut self, file: &File) -> Option<Text> {
+        let text = self.try_text(file);
+        if let Err(error) = &text
+            && self.reported.insert(file.clone())
+        {
+            self.report(error.diagnose(file.name()));
+        }
+        text.ok()
+    }
+
+    /// A script's text, for searching files that the user did not name: a failure is not reported.
+    pub fn try_text(&mut self, file: &File) -> Result<Text, ReadError> {
+        let read = || {
+            if self.text_bytes > limits::TOTAL_SCRIPT_BYTES {
+                return Err(ReadError::TooMuch("the scripts together", limits::TOTAL_SCRIPT_BYTES));
+            }
+            let bytes = file.read(limits::SCRIPT_BYTES)?;
+            self.text_bytes += bytes.len() as u64;
+            Ok(Text::decode(file.name(), &bytes))
+        };
+        self.texts.entry(file.clone()).or_insert_with(read).clone()
+    }
+
+    /// Adds an effect to the set.
+    pub fn add(&mut self, mut entry: Entry) {
+        if self.entries.len() < limits::EFFECTS {
+            entry.dialect = self.dialect;
+            self.entries.push(entry);
+        } else {
+            let message = format!("the set has more effects than the limit of {}", limits::EFFECTS);
+            self.report(Diagnostic::error("limit", entry.definition, message));
+        }
+    }
+
+    /// Reports a fault. Doing so twice for one place is harmless.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports a material, import or other definition that another root might hold, so that the search for
+    /// a lone file's root goes on. If it has no help, it suggests `--root`.
+    pub fn report_unresolved(&mut self, mut diagnostic: Diagnostic) {
+        self.unresolved.definitions += 1;
+        diagnostic.help.get_or_insert_with(|| LOOK_ELSEWHERE.into());
+        self.report(diagnostic);
+    }
+
+    /// Reports an asset that another root might hold, like [`Context::report_unresolved`].
+    pub fn report_missing_asset(&mut self, mut diagnostic: Diagnostic) {
+        self.unresolved.assets += 1;
+        diagnostic.help.get_or_insert_with(|| LOOK_ELSEWHERE.into());
+        self.report(diagnostic);
+    }
+
+    /// The name by which an effect refers to a texture that was `written` at a place, and `found` by the
+    /// dialect's own rules. If it was not, this warns and names a stand-in.
+    pub fn texture(&mut self, found: Option<File>, written: &str, at: &Location) -> String {
+        match found {
+            Some(file) => self.assets.add_texture(file, at),
+            None => {
+                let stand_in = texture_stand_in(file_name(written));
+                let message = format!("the texture `{written}` was not found; `{stand_in}` stands in");
+                self.report_missing_asset(Diagnostic::warning("missing-texture", at.clone(), message));
+                self.stand_in(file_name(written), at)
+            }
+        }
+    }
+
+    /// The built-in texture for something missing that the reader itself reports at a place, such as a
+    /// material. It is chosen by `name`, and noted so that a strict conversion can refuse it.
+    pub fn stand_in(&mut self, name: &str, at: &Location) -> String {
+        self.assets.add_stand_in(at);
+        texture_stand_in(name).into()
+    }
+
+    /// Decodes an image now, for a reader that needs its pixels. A failure is a warning at the place given.
+    pub fn image(&mut self, file: &File, at: &Location) -> Option<Arc<Image>> {
+        let image = self.assets.decode(file);
+        image.inspect_err(|error| self.report(error.diagnose(file.name(), at.clone()))).ok()
+    }
+}

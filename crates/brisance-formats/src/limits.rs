@@ -1,0 +1,24 @@
+//! Limits on input, far above what real files need.
+
+/// Bytes in a script.
+pub const SCRIPT_BYTES: u64 = 16 << 20;
+/// Bytes in an image or any other asset.
+pub const ASSET_BYTES: u64 = 128 << 20;
+/// Bytes of script in one load, after archives are expanded.
+pub const TOTAL_SCRIPT_BYTES: u64 = 256 << 20;
+/// Bytes that one archive may expand to.
+pub const ARCHIVE_BYTES: u64 = 4 << 30;
+/// Files and folders that are looked at under one folder, or in one archive.
+pub const FILES: usize = 200_000;
+/// Folders above a lone file's own that are tried as its root.
+pub const ROOT_LEVELS: usize = 6;
+/// Files and folders that are looked at under each folder that is tried as a root.
+pub const ROOT_FILES: usize = 50_000;
+/// Pixels along a side of an image.
+pub const IMAGE_SIDE: u32 = 8192;
+/// Bytes of decoded images in one load.
+pub const TOTAL_IMAGE_BYTES: u64 = 1 << 30;
+/// Effects in one load.
+pub const EFFECTS: usize = 50_000;
+/// Different warnings, and different errors, that are kept for one file.
+pub const DIAGNOSTICS: usize = 1000;

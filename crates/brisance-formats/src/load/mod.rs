@@ -1,0 +1,74 @@
+//! From sources to a set of effects.
+
+mod discover;
+mod names;
+mod root;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::{Assets, Context, Diagnostic, Entry, Files, Options};
+use discover::{Discovery, Script};
+
+/// Somewhere to find effects.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A file, a folder or a zip archive.
+    Path(PathBuf),
+    /// A file in memory. All such files of a load form one tree, in which scripts find their assets.
+    Memory {
+        /// Its path in that tree.
+        name: String,
+        /// Its content.
+        bytes: Arc<[u8]>,
+    },
+}
+
+impl Source {
+    /// A file in memory.
+    pub fn memory(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
+        Self::Memory { name: name.into(), bytes: bytes.as_ref().into() }
+    }
+}
+
+impl<P: AsRef<Path>> From<P> for Source {
+    fn from(path: P) -> Self {
+        Self::Path(path.as_ref().into())
+    }
+}
+
+/// What a set of sources holds.
+#[derive(Debug)]
+pub struct Loaded {
+    /// The effects, file by file, each with a name of its own.
+    pub entries: Vec<Entry>,
+    /// The files that they use.
+    pub assets: Assets,
+    /// What is wrong with the input, by file and position.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The folders that were chosen as the roots of lone files.
+    pub found_roots: Vec<PathBuf>,
+}
+
+/// Reads sources as one set. Whatever cannot be read becomes a diagnostic, and hides nothing else.
+pub fn load(sources: &[Source], options: &Options) -> Loaded {
+    let Discovery { scripts, volumes, found_roots, diagnostics } = Discovery::of(sources, options);
+    let mut context = read(&scripts, Files(volumes.into()), options);
+    context.diagnostics.extend(diagnostics);
+    let Context { mut entries, assets, diagnostics, .. } = context;
+    names::sort_and_qualify(&mut entries, &scripts);
+    Loaded { entries, assets, diagnostics: diagnostics.into_sorted(), found_roots }
+}
+
+fn read(scripts: &[Script], files: Files, options: &Options) -> Context {
+    let mut context = Context::new(files, options.tick);
+    for reader in options.readers() {
+        let own = scripts.iter().filter(|script| script.dialect == reader.name());
+        let files: Vec<_> = own.map(|script| script.file.clone()).collect();
+        if !files.is_empty() {
+            context.dialect = reader.name();
+            reader.read(&files, &mut context);
+        }
+    }
+    context
+}

@@ -1,0 +1,47 @@
+//! How sources are loaded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::Dialect;
+
+/// Settings of a [`load`](crate::load).
+#[derive(Clone)]
+pub struct Options {
+    /// The project folder in which materials and assets are looked up. Default: a folder or archive is its
+    /// own root, and a lone file's is searched for.
+    pub root: Option<PathBuf>,
+    /// More folders or archives to look in, after the root.
+    pub assets: Vec<PathBuf>,
+    /// The name of the dialect to read every file as. Default: told from the content.
+    pub dialect: Option<String>,
+    /// A tick, in seconds, in place of each dialect's usual one.
+    pub tick: Option<f64>,
+    readers: Vec<Arc<dyn Dialect>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let readers: Vec<Arc<dyn Dialect>> = vec![
+            #[cfg(feature = "ogre")]
+            Arc::new(crate::ogre::Ogre::default()),
+        ];
+        Self { root: None, assets: Vec::new(), dialect: None, tick: None, readers }
+    }
+}
+
+impl Options {
+    /// Adds a reader, or replaces the one of the same name. A dialect's own settings are its reader's fields.
+    pub fn with_reader(mut self, reader: impl Dialect + 'static) -> Self {
+        match self.readers.iter_mut().find(|known| known.name() == reader.name()) {
+            Some(known) => *known = Arc::new(reader),
+            None => self.readers.push(Arc::new(reader)),
+        }
+        self
+    }
+
+    /// The readers, in the order in which they are offered a file.
+    pub fn readers(&self) -> impl Iterator<Item = &dyn Dialect> {
+        self.readers.iter().map(Arc::as_ref)
+    }
+}

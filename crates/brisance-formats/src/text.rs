@@ -1,0 +1,141 @@
+//! The text of a script, and places in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A script's name and decoded text. Clones share the text.
+#[derive(Clone)]
+pub struct Text(Arc<Shared>);
+
+struct Shared {
+    name: String,
+    content: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Text {
+    /// Text that diagnostics will call `name`.
+    pub fn new(name: impl Into<String>, content: impl Into<String>) -> Self {
+        Self(Arc::new(Shared { name: name.into(), content: content.into(), line_starts: OnceLock::new() }))
+    }
+
+    /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD; line ends are kept.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
+        Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    /// The file's name as the user would write it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The text itself.
+    pub fn as_str(&self) -> &str {
+        &self.0.content
+    }
+
+    /// The place of some bytes, moved inside the text and onto whole characters if need be.
+    pub fn at(&self, span: Range<usize>) -> Location {
+        let start = self.as_str().floor_char_boundary(span.start);
+        let end = self.as_str().ceil_char_boundary(span.end).max(start);
+        Location { text: self.clone(), span: start..end }
+    }
+
+    /// The number, from 1, of the line that holds a byte.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of a line, numbered from 1, without its line end.
+    pub fn line_span(&self, line: usize) -> Range<usize> {
+        let start_of = |index: usize| self.line_starts().get(index).copied().unwrap_or(self.as_str().len());
+        let start = start_of(line.saturating_sub(1));
+        start..start + self.as_str()[start..start_of(line)].trim_end_matches(['\r', '\n']).len()
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.0.line_starts.get_or_init(|| {
+            let bytes = self.as_str().as_bytes();
+            let ends_line =
+                |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Text").field(&self.name()).finish()
+    }
+}
+
+/// Some bytes of a script. Prints as `file:line:column`.
+#[derive(Clone)]
+pub struct Location {
+    text: Text,
+    span: Range<usize>,
+}
+
+impl Location {
+    /// A whole file that has no text to show, such as a binary or unreadable one.
+    pub fn of_file(name: impl Into<String>) -> Self {
+        Text::new(name, "").at(0..0)
+    }
+
+    /// The script.
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    /// The script's name.
+    pub fn file(&self) -> &str {
+        self.text.name()
+    }
+
+    /// The bytes, in the decoded text.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// What is written here.
+    pub fn as_str(&self) -> &str {
+        &self.text.as_str()[self.span()]
+    }
+
+    /// The first line, from 1.
+    pub fn line(&self) -> usize {
+        self.text.line_of(self.span.start)
+    }
+
+    /// The first column, in characters from 1.
+    pub fn column(&self) -> usize {
+        self.text.as_str()[self.text.line_span(self.line()).start..self.span.start].chars().count() + 1
+    }
+
+    /// Whether `other` starts within this.
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.span.contains(&other.span.start) || self.span == other.span) && self.file() == other.file()
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.span == other.span && self.file() == other.file()
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.text.as_str() {
+            "" => f.write_str(self.file()),
+            _ => write!(f, "{}:{}:{}", self.file(), self.line(), self.column()),
+        }
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
