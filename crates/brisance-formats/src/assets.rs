@@ -1,11 +1,11 @@
 //! The files that effects use, decoded when first wanted.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use crate::files::file_name;
-use crate::{Diagnostic, File, Image, ImageError, Location, limits};
+use crate::{Bitmap, Diagnostic, File, ImageError, Location, limits};
 
 /// How the name of an asset that needs no file begins.
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -26,7 +26,7 @@ pub fn texture_stand_in(name: &str) -> &'static str {
 /// The assets of a set of effects, by the names that the effects use for them.
 #[derive(Debug, Default)]
 pub struct Assets {
-    images: HashMap<String, Asset<Result<Arc<Image>, ImageError>>>,
+    images: HashMap<String, Asset<Result<Bitmap, ImageError>>>,
     stand_ins: Vec<Location>,
     image_bytes: AtomicU64,
 }
@@ -39,7 +39,7 @@ struct Asset<T> {
 }
 
 impl Assets {
-    fn image_entry(&mut self, file: &File) -> &mut Asset<Result<Arc<Image>, ImageError>> {
+    fn image_entry(&mut self, file: &File) -> &mut Asset<Result<Bitmap, ImageError>> {
         let unread = || Asset { file: file.clone(), uses: Vec::new(), decoded: OnceLock::new() };
         self.images.entry(file.name().into()).or_insert_with(unread)
     }
@@ -53,24 +53,21 @@ impl Assets {
         self.stand_ins.push(at.clone());
     }
 
-    pub(crate) fn decode(&mut self, file: &File) -> Result<Arc<Image>, ImageError> {
+    pub(crate) fn decode(&mut self, file: &File) -> Result<Bitmap, ImageError> {
         self.image_entry(file);
         self.decoded(&self.images[file.name()]).clone()
     }
 
-    fn decoded<'a>(
-        &self,
-        asset: &'a Asset<Result<Arc<Image>, ImageError>>,
-    ) -> &'a Result<Arc<Image>, ImageError> {
+    fn decoded<'a>(&self, asset: &'a Asset<Result<Bitmap, ImageError>>) -> &'a Result<Bitmap, ImageError> {
         asset.decoded.get_or_init(|| {
             if self.image_bytes.load(Ordering::Relaxed) >= limits::TOTAL_IMAGE_BYTES {
                 return Err(
                     crate::ReadError::TooMuch("the images together", limits::TOTAL_IMAGE_BYTES).into()
                 );
             }
-            let image = Image::decode(&asset.file.read(limits::ASSET_BYTES)?)?;
-            self.image_bytes.fetch_add(image.rgba.len() as u64, Ordering::Relaxed);
-            Ok(Arc::new(image))
+            let bitmap = Bitmap::decode(&asset.file.read(limits::ASSET_BYTES)?)?;
+            self.image_bytes.fetch_add(bitmap.image.rgba.len() as u64, Ordering::Relaxed);
+            Ok(bitmap)
         })
     }
 
@@ -80,8 +77,8 @@ impl Assets {
     }
 
     /// A texture's pixels, decoded on the first call. `None` if no file has that name.
-    pub fn image(&self, name: &str) -> Option<Result<&Image, &ImageError>> {
-        self.images.get(name).map(|asset| self.decoded(asset).as_deref())
+    pub fn image(&self, name: &str) -> Option<Result<&Bitmap, &ImageError>> {
+        self.images.get(name).map(|asset| self.decoded(asset).as_ref())
     }
 
     /// The built-in texture that replaces this one if its file is damaged.

@@ -1,10 +1,9 @@
 //! What a reader implements, and what it is lent.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use crate::files::file_name;
-use crate::{Assets, Diagnostic, Diagnostics, Entry, File, Files, Image, Location, ReadError, Text};
+use crate::{Assets, Bitmap, Diagnostic, Diagnostics, Entry, File, Files, Location, ReadError, Text};
 use crate::{limits, texture_stand_in};
 
 /// A reader of one family of scripts.
@@ -168,7 +167,7 @@ impl Context {
     }
 
     /// Decodes an image now, for a reader that needs its pixels. A failure is a warning at the place given.
-    pub fn image(&mut self, file: &File, at: &Location) -> Option<Arc<Image>> {
+    pub fn image(&mut self, file: &File, at: &Location) -> Option<Bitmap> {
         let image = self.assets.decode(file);
         image.inspect_err(|error| self.report(error.diagnose(file.name(), at.clone()))).ok()
     }

@@ -2,20 +2,18 @@
 
 use std::fmt;
 use std::io::Cursor;
+use std::sync::Arc;
 
+use brisance_effect::Image;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::{Diagnostic, Location, ReadError, limits};
 
-/// A decoded image.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Image {
-    /// Pixels across.
-    pub width: u32,
-    /// Pixels down.
-    pub height: u32,
-    /// Four bytes a pixel, as stored and with straight alpha, in rows from the top.
-    pub rgba: Vec<u8>,
+/// A decoded image file. Clones share the pixels.
+#[derive(Clone)]
+pub struct Bitmap {
+    /// The pixels, as stored.
+    pub image: Arc<Image>,
     /// Whether the file has colour, rather than only grey.
     pub has_color: bool,
     /// Whether the file has alpha.
@@ -51,7 +49,7 @@ impl ImageError {
     }
 }
 
-impl Image {
+impl Bitmap {
     /// Decodes PNG, JPEG, BMP, TGA, GIF or DDS, told apart by content.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         if bytes.starts_with(b"DDS ") {
@@ -67,9 +65,7 @@ impl Image {
         let rgba = DynamicImage::from_decoder(decoder).map_err(refusal)?.into_rgba8().into_raw();
         let extension = format.unwrap_or(ImageFormat::Tga).extensions_str()[0];
         Ok(Self {
-            width,
-            height,
-            rgba,
+            image: Arc::new(Image { width, height, rgba }),
             has_color: color.has_color(),
             has_alpha: color.has_alpha(),
             extension,
@@ -90,13 +86,13 @@ impl Image {
         decoder.read_surface(view).map_err(ImageError::damaged)?;
         let has_color = matches!(channels, Channels::Rgb | Channels::Rgba);
         let has_alpha = matches!(channels, Channels::Alpha | Channels::Rgba);
-        Ok(Self { width, height, rgba, has_color, has_alpha, extension: "dds" })
+        Ok(Self { image: Arc::new(Image { width, height, rgba }), has_color, has_alpha, extension: "dds" })
     }
 
     /// The pixel in a column and a row from the top left, or the nearest one that exists.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
-        let index = y.min(self.height - 1) * self.width + x.min(self.width - 1);
-        self.rgba.as_chunks().0[index as usize]
+        let index = y.min(self.image.height - 1) * self.image.width + x.min(self.image.width - 1);
+        self.image.rgba.as_chunks().0[index as usize]
     }
 }
 
@@ -105,8 +101,8 @@ fn check_size(width: u32, height: u32) -> Result<(), ImageError> {
     if fits { Ok(()) } else { Err(ImageError::Size(width, height)) }
 }
 
-impl fmt::Debug for Image {
+impl fmt::Debug for Bitmap {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Image({}x{} {})", self.width, self.height, self.extension)
+        write!(f, "Bitmap({}x{} {})", self.image.width, self.image.height, self.extension)
     }
 }

@@ -22,7 +22,7 @@ pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use dialect::{Confidence, Context, Dialect, Sample};
 pub use entry::Entry;
 pub use files::{File, Files, ReadError};
-pub use image::{Image, ImageError};
+pub use image::{Bitmap, ImageError};
 pub use load::{Loaded, Source, load};
 pub use options::Options;
 pub use text::{Location, Text};
