@@ -1,0 +1,26 @@
+//! Why a frame is refused.
+
+/// The most pixels across or down a picture.
+pub const MAX_SIDE: u32 = 16_384;
+
+/// The most pixels that the bounding rectangles of one frame's sprites may add up to.
+pub const MAX_FRAGMENTS: u64 = 1 << 34;
+
+/// A frame that cannot be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DrawError {
+    /// The camera's viewport is empty, or has a side above [`MAX_SIDE`].
+    #[error("a picture cannot be {}x{} pixels: each side must be from 1 to {MAX_SIDE}", .0[0], .0[1])]
+    Size([u32; 2]),
+    /// The frame is past [`MAX_FRAGMENTS`].
+    #[error(
+        "the sprites of one frame cover more than the limit of {MAX_FRAGMENTS} pixels in all: \
+         draw a smaller picture, or move the camera back"
+    )]
+    Overdraw,
+}
+
+/// Whether a picture of this width and height can be drawn.
+pub fn check_size(size: [u32; 2]) -> Result<(), DrawError> {
+    if size.iter().all(|side| (1..=MAX_SIDE).contains(side)) { Ok(()) } else { Err(DrawError::Size(size)) }
+}

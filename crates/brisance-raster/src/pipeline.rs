@@ -1,0 +1,189 @@
+//! Materials, made ready for one frame.
+
+use brisance_effect::{
+    AlphaTest, Blend, BlendFactor, BlendRule, ColorSource, ColorSpace, Combine, CombineInput,
+    CombineOperation, Compare, Cull, Lighting, Pass, TextureStage, UvTransform,
+};
+use brisance_sim::Frame;
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec3, Vec4};
+
+use crate::Scene;
+use crate::sampler::Sampler;
+use crate::texture::{ImageSource, Recipe, TextureCache, to_channel};
+
+/// A [`TextureStage`] at one moment, in the scene's colour space.
+pub struct Stage {
+    /// Without one the texel is white.
+    pub sampler: Option<Sampler>,
+    pub transform: Affine2,
+    pub color: Combine,
+    pub alpha: Combine,
+}
+
+/// One of the blends that are `source.rgb * (1 or source.a) + destination * (1 or 1 - source.a)`.
+#[derive(Clone, Copy)]
+pub struct Over {
+    pub weighs_source: bool,
+    pub covers_destination: bool,
+}
+
+/// A [`Pass`] at one moment.
+pub struct Pipeline {
+    /// Set if this is colour times at most one texture under such a blend, and nothing else varies by pixel.
+    pub simple: Option<Over>,
+    pub stages: Vec<Stage>,
+    pub color_rule: BlendRule,
+    pub alpha_rule: BlendRule,
+    pub alpha_test: Option<AlphaTest>,
+    pub depth_test: Compare,
+    pub depth_write: bool,
+    pub cull: Cull,
+    lighting: Option<Lighting>,
+    color_space: ColorSpace,
+}
+
+impl Pipeline {
+    /// The colour that a particle's fragments start from, in the scene's space.
+    #[inline]
+    pub fn base_color(&self, particle: [f32; 4], scene: &Scene) -> [f32; 4] {
+        let mut color = Vec4::from(particle);
+        if let Some(lighting) = &self.lighting {
+            let pick = |source| match source {
+                ColorSource::Particle => color,
+                ColorSource::Fixed(fixed) => Vec4::from(fixed),
+            };
+            let lit =
+                pick(lighting.emissive) + pick(lighting.ambient) * Vec3::from(scene.ambient).extend(0.0);
+            color = lit.min(Vec4::ONE).with_w(pick(lighting.diffuse).w);
+        }
+        let color = color.max(Vec4::ZERO).min(Vec3::splat(f32::MAX).extend(1.0));
+        scene.convert(color.into(), self.color_space)
+    }
+
+    fn reads_target_alpha(&self) -> bool {
+        use BlendFactor::*;
+        let factors = [self.color_rule.source, self.color_rule.destination];
+        factors.iter().any(|factor| {
+            matches!(factor, DestinationAlpha | OneMinusDestinationAlpha | SourceAlphaSaturated)
+        })
+    }
+}
+
+/// The passes of all of a frame's materials.
+pub struct Pipelines {
+    pub passes: Vec<Pipeline>,
+    /// For each material, the index of its first pass.
+    pub first_pass: Vec<u32>,
+}
+
+impl Pipelines {
+    pub fn new(frame: &Frame, scene: &Scene, cache: &mut TextureCache, images: &mut ImageSource) -> Self {
+        let (mut passes, mut first_pass) = (Vec::new(), Vec::new());
+        for material in frame.materials {
+            first_pass.push(passes.len() as u32);
+            let mut builder =
+                Builder { scene, time: frame.time, color_space: material.color_space, cache, images };
+            passes.extend(material.passes.iter().map(|pass| builder.pipeline(pass)));
+        }
+        // Simple passes do not keep the target's alpha up to date, which hardly anything reads.
+        if passes.iter().any(Pipeline::reads_target_alpha) {
+            passes.iter_mut().for_each(|pass| pass.simple = None);
+        }
+        Self { passes, first_pass }
+    }
+}
+
+struct Builder<'a, 'b> {
+    scene: &'a Scene,
+    time: f64,
+    color_space: ColorSpace,
+    cache: &'a mut TextureCache,
+    images: &'a mut ImageSource<'b>,
+}
+
+impl Builder<'_, '_> {
+    fn pipeline(&mut self, pass: &Pass) -> Pipeline {
+        let color_rule = pass.blend.color_rule();
+        let over = matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
+            .then_some(Over {
+                weighs_source: color_rule.source == BlendFactor::SourceAlpha,
+                covers_destination: color_rule.destination == BlendFactor::OneMinusSourceAlpha,
+            });
+        let is_plain =
+            |stage: &TextureStage| (stage.color, stage.alpha, stage.transform) == Default::default();
+        let is_simple = pass.alpha_test.is_none()
+            && !pass.depth_write
+            && pass.textures.len() <= 1
+            && pass.textures.iter().all(is_plain);
+        Pipeline {
+            simple: over.filter(|_| is_simple),
+            stages: pass.textures.iter().map(|stage| self.stage(stage)).collect(),
+            color_rule,
+            alpha_rule: if let Blend::Custom(custom) = pass.blend {
+                custom.alpha.unwrap_or(color_rule)
+            } else {
+                color_rule
+            },
+            alpha_test: pass.alpha_test,
+            depth_test: pass.depth_test,
+            depth_write: pass.depth_write,
+            cull: pass.cull,
+            lighting: pass.lighting,
+            color_space: self.color_space,
+        }
+    }
+
+    fn stage(&mut self, stage: &TextureStage) -> Stage {
+        let recipe = Recipe {
+            wrap: stage.wrap,
+            border: self.scene.convert(stage.border, self.color_space).map(to_channel),
+            decodings: u8::from(self.scene.color_space == ColorSpace::Linear)
+                + u8::from(stage.srgb && self.color_space == ColorSpace::Stored),
+        };
+        let phase = if stage.loop_seconds > 0.0 {
+            (self.time / f64::from(stage.loop_seconds)).rem_euclid(1.0)
+        } else {
+            0.0
+        };
+        let image = stage.images.get((phase * stage.images.len() as f64) as usize).or(stage.images.last());
+        let sampler =
+            image.and_then(|name| self.cache.get(name, recipe, self.images)).map(|texture| Sampler {
+                texture,
+                wrap: stage.wrap,
+                filter: stage.filter,
+                mipmaps: stage.mipmaps,
+                mip_bias: stage.mip_bias,
+            });
+        Stage {
+            sampler,
+            transform: self.transform(&stage.transform),
+            color: self.combine(stage.color),
+            alpha: self.combine(stage.alpha),
+        }
+    }
+
+    fn transform(&self, transform: &UvTransform) -> Affine2 {
+        let now = |start: f32, rate: f32| f64::from(start) + f64::from(rate) * self.time;
+        // A scroll only makes sense on a repeating texture, where dropping whole periods keeps its precision.
+        let scroll = |rate: f32| (f64::from(rate) * self.time % 2.0) as f32;
+        let shift = Vec2::from(transform.shift) + Vec2::from(transform.shift_rate.map(scroll));
+        let radians = (now(transform.turn, transform.turn_rate) % 360.0).to_radians() as f32;
+        let direction = Vec2::from(libm::sincosf(radians)).yx();
+        let turn = Mat2::from_cols(direction, direction.perp());
+        let matrix = turn * Mat2::from_diagonal(Vec2::from(transform.scale).recip());
+        let middle = Vec2::splat(0.5);
+        Affine2::from_mat2_translation(matrix, middle + turn * shift - matrix * middle)
+    }
+
+    fn combine(&self, Combine { operation, a, b }: Combine) -> Combine {
+        let convert = |input| match input {
+            CombineInput::Fixed(color) => CombineInput::Fixed(self.scene.convert(color, self.color_space)),
+            other => other,
+        };
+        let operation = match operation {
+            CombineOperation::MixByColor(input) => CombineOperation::MixByColor(convert(input)),
+            other => other,
+        };
+        Combine { operation, a: convert(a), b: convert(b) }
+    }
+}

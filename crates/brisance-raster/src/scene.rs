@@ -1,0 +1,50 @@
+//! What surrounds the effects.
+
+use brisance_effect::ColorSpace;
+
+/// How a frame is drawn, and over what.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scene {
+    /// The space in which fragments blend. `Stored` clamps like an 8-bit target. `Linear` keeps light
+    /// above 1, and rolls it off towards white. Materials of the other space are converted.
+    pub color_space: ColorSpace,
+    /// The colour behind everything, in sRGB from 0 to 1. Without one the picture is transparent.
+    pub background: Option<[f32; 3]>,
+    /// The light that lit materials reflect.
+    pub ambient: [f32; 3],
+    /// Whether sprites less than two pixels thick shade each pixel by how much of it they cover.
+    /// If not they vanish and sparkle between pixel centres, as they do on a GPU.
+    pub smooth_thin: bool,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            color_space: ColorSpace::Linear,
+            background: Some([0.0; 3]),
+            ambient: [1.0; 3],
+            smooth_thin: true,
+        }
+    }
+}
+
+impl Scene {
+    /// A colour of the space `from`, in this scene's space.
+    #[inline]
+    pub(crate) fn convert(&self, color: [f32; 4], from: ColorSpace) -> [f32; 4] {
+        let convert = match self.color_space {
+            same if same == from => return color,
+            ColorSpace::Linear => ColorSpace::decode_srgb,
+            ColorSpace::Stored => ColorSpace::encode_srgb,
+        };
+        [convert(color[0]), convert(color[1]), convert(color[2]), color[3]]
+    }
+
+    /// The most that a channel of a fragment or of the target can hold.
+    pub(crate) fn ceiling(&self) -> f32 {
+        match self.color_space {
+            ColorSpace::Stored => 1.0,
+            ColorSpace::Linear => 65_504.0,
+        }
+    }
+}
