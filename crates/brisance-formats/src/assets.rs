@@ -10,17 +10,19 @@ use crate::{Bitmap, Diagnostic, File, ImageError, Location, limits};
 /// How the name of an asset that needs no file begins.
 pub const BUILTIN_PREFIX: &str = "builtin:";
 
+/// The stand-ins, each with the words that call for it. The first is also the default.
+pub(crate) const STAND_INS: [(&str, &[&str]); 4] = [
+    ("builtin:flare", &["flare", "glow", "flash", "halo"]),
+    ("builtin:smoke", &["smok", "cloud", "dust", "fog", "steam", "mist", "puff", "dirt"]),
+    ("builtin:spark", &["spark", "ember", "star", "streak", "tracer", "rain", "drop"]),
+    ("builtin:fire", &["fire", "flam", "expl", "burn", "blast", "lava", "torch"]),
+];
+
 /// The built-in texture that best replaces a missing one, going by its name.
 pub fn texture_stand_in(name: &str) -> &'static str {
-    const HINTS: [(&str, &[&str]); 4] = [
-        ("builtin:flare", &["flare", "glow", "flash", "halo"]),
-        ("builtin:smoke", &["smok", "cloud", "dust", "fog", "steam", "mist", "puff", "dirt"]),
-        ("builtin:spark", &["spark", "ember", "star", "streak", "tracer", "rain", "drop"]),
-        ("builtin:fire", &["fire", "flam", "expl", "burn", "blast", "lava", "torch"]),
-    ];
     let name = name.to_lowercase();
-    let hinted = HINTS.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
-    hinted.unwrap_or(&HINTS[0]).0
+    let hinted = STAND_INS.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
+    hinted.unwrap_or(&STAND_INS[0]).0
 }
 
 /// The assets of a set of effects, by the names that the effects use for them.

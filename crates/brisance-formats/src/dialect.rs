@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::files::file_name;
 use crate::{Assets, Bitmap, Diagnostic, Diagnostics, Entry, File, Files, Location, ReadError, Text};
-use crate::{limits, texture_stand_in};
+use crate::{Options, limits, texture_stand_in};
 
 /// A reader of one family of scripts.
 pub trait Dialect: Send + Sync {
@@ -51,7 +51,7 @@ pub(crate) struct Unresolved {
 /// A reader's access to files, and the place for its results.
 pub struct Context {
     pub(crate) files: Files,
-    pub(crate) tick: Option<f64>,
+    options: Options,
     pub(crate) dialect: &'static str,
     pub(crate) entries: Vec<Entry>,
     pub(crate) diagnostics: Diagnostics,
@@ -65,10 +65,10 @@ pub struct Context {
 const LOOK_ELSEWHERE: &str = "name the project's folder with `--root DIR`, or add one with `--assets DIR`";
 
 impl Context {
-    pub(crate) fn new(files: Files, tick: Option<f64>) -> Self {
+    pub(crate) fn new(files: Files, options: &Options) -> Self {
         Self {
             files,
-            tick,
+            options: options.clone(),
             dialect: "",
             entries: Vec::new(),
             diagnostics: Diagnostics::default(),
@@ -87,7 +87,7 @@ impl Context {
 
     /// The tick that the user asked for, in seconds. The reader applies it.
     pub fn tick(&self) -> Option<f64> {
-        self.tick
+        self.options.tick
     }
 
     /// A script's text. If it cannot be read, that is reported as an error.
@@ -164,6 +164,18 @@ impl Context {
     pub fn stand_in(&mut self, name: &str, at: &Location) -> String {
         self.assets.add_stand_in(at);
         texture_stand_in(name).into()
+    }
+
+    /// Whether a `builtin:` texture exists. If not, that is reported as an error.
+    pub(crate) fn check_builtin_texture(&mut self, name: &str, at: &Location) -> bool {
+        let known = &self.options.builtin_textures;
+        let exists = known.contains(&name);
+        if !exists {
+            let message = format!("there is no built-in texture `{name}`");
+            let error = Diagnostic::error("unknown-builtin", at.clone(), message);
+            self.report(error.with_help(format!("the built-in textures are {}", known.join(", "))));
+        }
+        exists
     }
 
     /// Decodes an image now, for a reader that needs its pixels. A failure is a warning at the place given.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::Dialect;
+use crate::assets::STAND_INS;
 
 /// Settings of a [`load`](crate::load).
 #[derive(Clone)]
@@ -17,16 +18,26 @@ pub struct Options {
     pub dialect: Option<String>,
     /// A tick, in seconds, in place of each dialect's usual one.
     pub tick: Option<f64>,
+    /// The names that native files may use for textures that need no file. Default: the stand-ins.
+    pub builtin_textures: Vec<&'static str>,
     readers: Vec<Arc<dyn Dialect>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let readers: Vec<Arc<dyn Dialect>> = vec![
+            Arc::new(crate::native::Native),
             #[cfg(feature = "ogre")]
             Arc::new(crate::ogre::Ogre::default()),
         ];
-        Self { root: None, assets: Vec::new(), dialect: None, tick: None, readers }
+        Self {
+            root: None,
+            assets: Vec::new(),
+            dialect: None,
+            tick: None,
+            builtin_textures: STAND_INS.map(|(name, _)| name).into(),
+            readers,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Source, read, root};
 use crate::dialect::Unresolved;
 use crate::files::{Volume, is_archive};
-use crate::{Confidence, Diagnostic, File, Files, Location, Options, ReadError, Sample, limits};
+use crate::{Confidence, Diagnostic, File, Files, Location, Options, ReadError, Sample, Severity, limits};
 
 /// A file of the set, and the name of the dialect that will read it.
 pub(super) struct Script {
@@ -170,7 +170,11 @@ impl Finder<'_> {
             if let Some(path) = file.disk_path().filter(|_| is_pack) {
                 match Volume::archive(Path::new(file.name()), path) {
                     Ok(archive) => self.add_tree(archive),
-                    Err(error) => self.found.diagnostics.push(error.diagnose(file.name())),
+                    Err(error) => {
+                        let warning =
+                            Diagnostic { severity: Severity::Warning, ..error.diagnose(file.name()) };
+                        self.found.diagnostics.push(warning);
+                    }
                 }
             } else if !PROSE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)) {
                 self.add_file(file, false);

@@ -61,7 +61,7 @@ pub fn load(sources: &[Source], options: &Options) -> Loaded {
 }
 
 fn read(scripts: &[Script], files: Files, options: &Options) -> Context {
-    let mut context = Context::new(files, options.tick);
+    let mut context = Context::new(files, options);
     for reader in options.readers() {
         let own = scripts.iter().filter(|script| script.dialect == reader.name());
         let files: Vec<_> = own.map(|script| script.file.clone()).collect();

@@ -1,6 +1,6 @@
 //! A name of its own for every effect.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Script;
 use crate::Entry;
@@ -12,21 +12,22 @@ pub(super) fn sort_and_qualify(entries: &mut [Entry], scripts: &[Script]) {
     entries
         .sort_by_cached_key(|entry| files.get(entry.definition.file()).map_or(usize::MAX, |found| found.0));
 
-    let mut namesakes = HashMap::<_, Vec<_>>::new();
-    for (index, entry) in entries.iter().enumerate() {
-        namesakes.entry(entry.name.clone()).or_default().push(index);
-    }
-    let mut taken: HashSet<_> = namesakes.keys().cloned().collect();
-    for entry in entries.iter_mut().filter(|entry| namesakes[&entry.written_name].len() > 1) {
-        let (file, name) = (entry.definition.file(), &entry.written_name);
-        let mut qualified = format!("{file}:{name}");
-        if taken.contains(&qualified) {
-            qualified = format!("{file}:{}:{name}", entry.definition.line());
+    // A path from the root is the same wherever the command is run, but two roots may both have it.
+    let short_file = |entry: &Entry| {
+        let name = entry.definition.file();
+        files.get(name).map_or(name, |(_, file)| file.path()).to_owned()
+    };
+    let forms: [&dyn Fn(&Entry) -> String; 4] = [
+        &short_file,
+        &|entry| entry.definition.file().into(),
+        &|entry| format!("{}:{}", short_file(entry), entry.definition.line()),
+        &|entry| entry.definition.to_string(),
+    ];
+    for form in forms {
+        let mut counts = HashMap::<_, usize>::new();
+        entries.iter().for_each(|entry| *counts.entry(entry.name.clone()).or_default() += 1);
+        for entry in entries.iter_mut().filter(|entry| counts[&entry.name] > 1) {
+            entry.name = format!("{}:{}", form(entry), entry.written_name);
         }
-        if taken.contains(&qualified) {
-            qualified = format!("{}:{name}", entry.definition);
-        }
-        taken.insert(qualified.clone());
-        entry.name = qualified;
     }
 }
