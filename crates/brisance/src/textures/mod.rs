@@ -1,0 +1,91 @@
+//! The built-in textures, which effects name as `builtin:NAME`.
+//!
+//! | Name | Shows |
+//! |---|---|
+//! | `smoke`, `fire`, `spark`, `flare` | what they say. They fade to black as well as to clear, so they suit blends that ignore alpha, and stand in for missing files |
+//! | `puffs` | a 4 by 4 sheet of billows, lit from above |
+//! | `flames` | a 4 by 4 sheet of the fire within each of those billows |
+//! | `ring` | a shock front: sharp outside, trailing off within |
+//! | `disc` | a soft round glow |
+
+mod billow;
+mod noise;
+mod shapes;
+
+use std::sync::{Arc, OnceLock};
+
+use brisance_effect::Image;
+use glam::{Vec2, Vec4};
+
+type Generator = fn() -> Image;
+
+const TEXTURES: [(&str, Generator); 8] = [
+    ("builtin:smoke", shapes::smoke),
+    ("builtin:fire", shapes::fire),
+    ("builtin:spark", shapes::spark),
+    ("builtin:flare", shapes::flare),
+    ("builtin:puffs", billow::puffs),
+    ("builtin:flames", billow::flames),
+    ("builtin:ring", shapes::ring),
+    ("builtin:disc", shapes::disc),
+];
+
+/// The names of all built-in textures, with their prefix.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TEXTURES.iter().map(|(name, _)| *name)
+}
+
+/// The built-in texture with this name, such as `builtin:smoke`. Each is generated once, when first asked for.
+pub fn builtin(name: &str) -> Option<Arc<Image>> {
+    static GENERATED: [OnceLock<Arc<Image>>; TEXTURES.len()] = [const { OnceLock::new() }; _];
+    let index = names().position(|known| known == name)?;
+    Some(GENERATED[index].get_or_init(|| Arc::new(TEXTURES[index].1())).clone())
+}
+
+/// Where a pixel's centre lies in a square that runs from −1 to 1, with y up.
+fn place(x: u32, y: u32, side: u32) -> Vec2 {
+    let coordinate = |pixel: u32| (2 * pixel + 1) as f32 / side as f32 - 1.0;
+    Vec2::new(coordinate(x), -coordinate(y))
+}
+
+fn to_bytes(color: Vec4) -> [u8; 4] {
+    color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+}
+
+fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The pixels on the edges of each of a texture's cells.
+    fn edges(image: &Image, cells: u32) -> impl Iterator<Item = [u8; 4]> {
+        let side = image.width / cells;
+        let is_edge = move |place: u32| place.is_multiple_of(side) || (place + 1).is_multiple_of(side);
+        (0..)
+            .zip(image.pixels())
+            .filter(move |(at, _)| is_edge(at % image.width) || is_edge(at / image.width))
+            .map(|(_, pixel)| *pixel)
+    }
+
+    #[test]
+    fn every_texture_shows_something_and_hides_its_edges() {
+        for name in names() {
+            let image = builtin(name).unwrap();
+            let cells = if matches!(name, "builtin:puffs" | "builtin:flames") { 4 } else { 1 };
+            assert!(image.pixels().iter().any(|pixel| pixel[3] > 180 && pixel[0] > 150), "{name}");
+            assert!(edges(&image, cells).all(|pixel| pixel[3] == 0), "{name}");
+        }
+        assert!(builtin("smoke").is_none());
+    }
+
+    #[test]
+    fn stand_ins_hide_their_edges_without_alpha() {
+        for name in ["builtin:smoke", "builtin:fire", "builtin:spark", "builtin:flare"] {
+            assert!(edges(&builtin(name).unwrap(), 1).all(|pixel| pixel == [0; 4]), "{name}");
+        }
+    }
+}
