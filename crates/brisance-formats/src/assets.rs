@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::files::file_name;
-use crate::{Bitmap, Diagnostic, File, ImageError, Location, limits};
+use crate::{Bitmap, Diagnostic, Entry, File, ImageError, Location, limits};
 
 /// How the name of an asset that needs no file begins.
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -88,11 +88,11 @@ impl Assets {
         texture_stand_in(file_name(name))
     }
 
-    /// Decodes a texture, and warns at each place that uses it if it is damaged.
-    pub fn check(&self, name: &str) -> Vec<Diagnostic> {
-        let Some(Err(error)) = self.image(name) else { return Vec::new() };
-        let help = format!("`{}` stands in", self.stand_in_for(name));
-        self.images[name].uses.iter().map(|at| error.diagnose(name, at.clone()).with_help(&help)).collect()
+    /// Decodes one of an effect's textures. If it is damaged, warns where the effect names it.
+    pub fn check(&self, name: &str, entry: &Entry) -> Option<Diagnostic> {
+        let error = self.image(name)?.err()?;
+        let at = self.images[name].uses.iter().find(|at| entry.covers(at)).unwrap_or(&entry.definition);
+        Some(error.diagnose(name, at.clone()).with_help(format!("`{}` stands in", self.stand_in_for(name))))
     }
 
     /// The places that name something missing, for which a built-in texture stands in.

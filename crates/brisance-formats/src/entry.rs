@@ -65,9 +65,14 @@ impl Entry {
         Diagnostic { help: problem.help.clone(), ..Diagnostic::error("invalid-effect", location, message) }
     }
 
+    /// Its own definition, and those that it uses.
+    pub fn extents(&self) -> impl Iterator<Item = &Location> {
+        std::iter::once(&self.definition).chain(&self.uses)
+    }
+
     /// Whether a place lies in this effect's definition, or in one that it uses.
     pub fn covers(&self, location: &Location) -> bool {
-        std::iter::once(&self.definition).chain(&self.uses).any(|extent| extent.contains(location))
+        self.extents().any(|extent| extent.contains(location))
     }
 }
 

@@ -20,9 +20,17 @@ impl Text {
         Self(Arc::new(Shared { name: name.into(), content: content.into(), line_starts: OnceLock::new() }))
     }
 
-    /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD; line ends are kept.
+    /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD, and a lone CR becomes LF.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
-        Self::new(name, encoding_rs::UTF_8.decode(bytes).0)
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let mut content = String::with_capacity(text.len());
+        for (index, run) in text.split('\r').enumerate() {
+            if index > 0 {
+                content.push(if run.starts_with('\n') { '\r' } else { '\n' });
+            }
+            content.push_str(run);
+        }
+        Self::new(name, content)
     }
 
     /// The file's name as the user would write it.
@@ -56,10 +64,7 @@ impl Text {
 
     fn line_starts(&self) -> &[usize] {
         self.0.line_starts.get_or_init(|| {
-            let bytes = self.as_str().as_bytes();
-            let ends_line =
-                |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
-            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|i| i + 1)).collect()
+            std::iter::once(0).chain(self.as_str().match_indices('\n').map(|(end, _)| end + 1)).collect()
         })
     }
 }

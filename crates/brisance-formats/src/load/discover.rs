@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::{Source, read, root};
 use crate::dialect::Unresolved;
 use crate::files::{Volume, is_archive};
-use crate::{Confidence, Diagnostic, File, Files, Location, Options, ReadError, Sample, Severity, limits};
+use crate::{
+    Confidence, Diagnostic, File, Files, Location, Options, ReadError, Sample, Severity, Text, limits,
+};
 
 /// A file of the set, and the name of the dialect that will read it.
 pub(super) struct Script {
@@ -211,7 +213,7 @@ impl Finder<'_> {
 fn sample(file: &File) -> Result<(Vec<u8>, String), ReadError> {
     let head = file.head(HEAD_BYTES)?;
     let is_control = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
-    let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    let decode = |bytes: &[u8]| Text::decode("", bytes).as_str().to_owned();
     let start = decode(&head);
     let text = match start.matches(is_control).count() {
         // A few stray bytes in a comment do not make a script binary.
