@@ -7,12 +7,13 @@ mod words;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use brisance_effect::{Blend, ColorSource, Pass, TextureStage};
+use brisance_effect::{Blend, ColorSource, Pass, TextureStage, nearest_name};
 pub use pass::PointStyle;
 
 use super::limits;
 use super::script::{Block, Script, Scripts, Word};
 use super::system::System;
+use crate::files::file_name;
 use crate::{Context, Diagnostic, File, Location};
 
 /// How a system's particles are drawn.
@@ -90,12 +91,20 @@ impl<'a> Materials<'a> {
                 let stand_in = crate::texture_stand_in(&name.text);
                 let message = format!("the material `{}` was not found; `{stand_in}` stands in", name.text);
                 let warning = Diagnostic::warning("missing-material", name.at.clone(), message);
-                context
-                    .report_unresolved(warning.suggesting(&name.text, self.names.iter().map(|name| &**name)));
+                let help = self.near_name(&name.text).map(|near| {
+                    format!("did you mean `{near}`? If not, name the project's folder with `--root DIR`")
+                });
+                context.report_unresolved(Diagnostic { help, ..warning });
                 None
             }
         };
         material.unwrap_or_else(|| Material::stand_in(name, context).into())
+    }
+
+    /// Materials share long prefixes, such as `Examples/`, which must not count as likeness.
+    fn near_name(&self, written: &str) -> Option<&str> {
+        let alike = |name: &&str| nearest_name(file_name(written), [file_name(name)]).is_some();
+        nearest_name(written, self.names.iter().map(|name| &**name).filter(alike))
     }
 
     fn find(

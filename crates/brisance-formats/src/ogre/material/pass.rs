@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use brisance_effect::{
-    AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Compare, Cull, CustomBlend,
-    Lighting, Pass, limits,
+    AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Combine, CombineInput,
+    CombineOperation, Compare, Cull, CustomBlend, Lighting, Pass, TextureStage, limits,
 };
 
 use super::texture_unit::TextureUnit;
@@ -113,14 +113,24 @@ impl<'a> Reader<'a> {
             pass.textures.push(TextureUnit::read(unit, &self.aliases, self.file, self.context));
         }
 
-        // Stand-ins have their shape in their alpha, which these blends ignore.
-        let stands_in =
-            pass.textures.iter().flat_map(|unit| &unit.images).any(|it| it.starts_with(BUILTIN_PREFIX));
-        if stands_in && matches!(pass.blend.color_rule().source, BlendFactor::One | BlendFactor::SourceColor)
-        {
-            pass.blend = if pass.blend == Blend::Opaque { Blend::Alpha } else { Blend::Add };
-        }
+        fit_stand_ins(&mut pass);
         (pass, points)
+    }
+}
+
+/// Stand-ins fade to clear black, which some blends would show as a black square.
+fn fit_stand_ins(pass: &mut Pass) {
+    let stands_in = |stage: &TextureStage| stage.images.iter().any(|image| image.starts_with(BUILTIN_PREFIX));
+    for stage in pass.textures.iter_mut().filter(|stage| stands_in(stage)) {
+        match pass.blend {
+            Blend::Opaque => (pass.blend, pass.depth_write) = (Blend::Alpha, false),
+            Blend::Multiply => {
+                let operation = CombineOperation::MixByAlpha(CombineInput::Texture);
+                stage.color =
+                    Combine { operation, a: CombineInput::Current, b: CombineInput::Fixed([1.0; 4]) };
+            }
+            _ => {}
+        }
     }
 }
 

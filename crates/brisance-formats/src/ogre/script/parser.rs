@@ -133,7 +133,7 @@ impl Parser<'_> {
     /// How many blocks can be open around this one, if that tells of a missing `}`.
     fn proper_depth(&self, block: &Block) -> Option<usize> {
         let outer = &self.open.first()?.class;
-        if block.class.resembles(SYSTEM) {
+        if block.class.resembles(SYSTEM) || (block.class.is("material") && outer.is("material")) {
             Some(0)
         } else if self.unclosed <= 0 {
             None
