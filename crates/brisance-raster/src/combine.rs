@@ -23,7 +23,7 @@ pub fn shade<S: Simd>(
                 let (matrix, shift) = (stage.transform.matrix2, stage.transform.translation);
                 let across = u * matrix.x_axis.x + v * matrix.y_axis.x + shift.x;
                 let down = u * matrix.x_axis.y + v * matrix.y_axis.y + shift.y;
-                sampler.sample(sampler.detail(matrix * footprint), across, down)
+                sampler.sample(sampler.detail(matrix * footprint), [across, down])
                     * Colors::splat(simd, [1.0 / FULL; 4])
             }
             None => Colors::splat(simd, [1.0; 4]),

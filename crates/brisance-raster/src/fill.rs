@@ -1,196 +1,162 @@
-//! The inner loop: shades and blends the pixels that a primitive covers in a tile.
+//! Shades and blends the pixels that a primitive covers in a tile.
+//!
+//! Each step runs over a whole strip of rows before the next begins. One long loop would leave the
+//! processor waiting on a single chain of dependent instructions.
 
 use brisance_effect::{Compare, Cull};
 use fearless_simd::prelude::*;
 
 use crate::blend::{blend, compare};
 use crate::combine;
-use crate::lanes::{Colors, Floats, LANES, Mask, each_channel, lane_numbers, load, splat, store};
+use crate::lanes::{Colors, LANES, each_channel, load, splat, store};
 use crate::pipeline::{Over, Pipeline};
-use crate::primitive::{Band, Primitive};
-use crate::sampler::{Detail, Sampler};
+use crate::primitive::Primitive;
+use crate::sampler::{Detail, Sampler, Taps};
+use crate::scan::{Group, MAX_GROUPS, scan};
 use crate::texture::FULL;
-use crate::tile::{STRIDE, Tile};
+use crate::tile::Tile;
 
 /// Depths this close, relatively, are equal. Sprites in one plane must not fight over rounding errors.
 const DEPTH_TOLERANCE: f32 = 4e-6;
 /// Alphas are compared as 8-bit values would be.
 const ALPHA_TOLERANCE: f32 = 0.5 / 255.0;
 
-/// Draws a primitive whose base colour is `base`. No channel goes above `ceiling`.
-#[inline(always)]
-pub fn fill<S: Simd>(
+/// Holds what passes from one step to the next.
+pub struct Filler<S: Simd> {
     simd: S,
-    tile: &mut Tile,
-    primitive: &Primitive,
-    pipeline: &Pipeline,
-    base: [f32; 4],
+    /// No channel goes above this.
     ceiling: f32,
-) {
-    if pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back } {
-        return;
-    }
-    let base = Colors::splat(simd, base);
-    let Some(over) = pipeline.simple else {
-        return scan(
-            simd,
-            tile,
-            primitive,
-            pipeline.depth_test,
-            &General { pipeline, primitive, base, ceiling },
-        );
-    };
-    let sampler = pipeline.stages.first().and_then(|stage| stage.sampler.as_ref());
-    let texture = sampler.map(|sampler| (sampler, sampler.detail(primitive.footprint(0.0, 0.0))));
-    let base = if texture.is_some() { base * Colors::splat(simd, [1.0 / FULL; 4]) } else { base };
-    scan(simd, tile, primitive, pipeline.depth_test, &Simple { texture, over, primitive, base, ceiling });
+    groups: [Group<S>; MAX_GROUPS],
+    taps: [Taps<S>; MAX_GROUPS],
+    texels: [Colors<S>; MAX_GROUPS],
 }
 
-/// Neighbouring pixels of a primitive. The first is always inside its outline.
-#[derive(Clone, Copy)]
-struct Fragments<S: Simd> {
-    /// The first one's index in the tile's channels.
-    at: usize,
-    columns: Floats<S>,
-    row: f32,
-    /// Which are inside the outline and pass the depth test.
-    kept: Mask<S>,
-    /// How much of each pixel the primitive covers.
-    coverage: Floats<S>,
-    /// What values of the primitive's planes are multiplied by.
-    w: Floats<S>,
-    uv: [Floats<S>; 2],
-}
-
-trait Shader<S: Simd> {
-    fn draw(&self, tile: &mut Tile, fragments: Fragments<S>);
-}
-
-#[inline(always)]
-fn scan<S: Simd>(
-    simd: S,
-    tile: &mut Tile,
-    primitive: &Primitive,
-    depth_test: Compare,
-    shader: &impl Shader<S>,
-) {
-    let tests_depth =
-        tile.has_depths || !matches!(depth_test, Compare::Less | Compare::LessEqual | Compare::Always);
-    let rows = primitive.outline.rows(tile.origin);
-    for first_row in rows.clone().step_by(LANES) {
-        let [starts, ends] = primitive.outline.spans(simd, tile.origin, first_row, primitive.clockwise);
-        for lane in 0..LANES.min(rows.end - first_row) {
-            let (mut column, end) = (starts[lane], ends[lane]);
-            let (row, row_start) = ((first_row + lane) as i32 as f32, (first_row + lane) * STRIDE);
-            let (mut columns, limit) = (lane_numbers(simd) + column as f32, splat(simd, end as f32));
-            while column < end {
-                let one = splat(simd, 1.0);
-                let mut fragments = Fragments {
-                    at: row_start + column as u32 as usize,
-                    columns,
-                    row,
-                    kept: columns.simd_lt(limit),
-                    coverage: one,
-                    w: one,
-                    uv: [primitive.u.at(columns, row), primitive.v.at(columns, row)],
-                };
-                if let Some(divisor) = primitive.divisor {
-                    fragments.w = one / divisor.at(columns, row);
-                    fragments.uv = [fragments.uv[0] * fragments.w, fragments.uv[1] * fragments.w];
-                }
-                if let Some([along, across]) = &primitive.bands {
-                    fragments.coverage = coverage(along, columns, row) * coverage(across, columns, row);
-                }
-                if tests_depth {
-                    let depth = primitive.depth.at(columns, row) * fragments.w;
-                    let nearest = load(simd, &tile.depths, fragments.at);
-                    fragments.kept &= compare(depth_test, depth, nearest, depth.abs() * DEPTH_TOLERANCE);
-                }
-                shader.draw(tile, fragments);
-                column += LANES as i32;
-                columns += LANES as f32;
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn coverage<S: Simd>(band: &Band, columns: Floats<S>, row: f32) -> Floats<S> {
-    let reach = splat(columns.simd, (band.width + 1.0) * 0.5);
-    (reach - band.offset.at(columns, row).abs()).min(band.width.min(1.0)).max(0.0)
-}
-
-/// Colour times a texture, under one premultiplied blend.
-struct Simple<'a, S: Simd> {
-    /// The detail holds for the whole of a primitive without perspective.
-    texture: Option<(&'a Sampler, Detail<'a>)>,
-    over: Over,
-    primitive: &'a Primitive,
-    /// Scaled for the range of texels, if there are any.
-    base: Colors<S>,
-    ceiling: f32,
-}
-
-impl<S: Simd> Shader<S> for Simple<'_, S> {
+impl<S: Simd> Filler<S> {
     #[inline(always)]
-    fn draw(
-        &self,
-        tile: &mut Tile,
-        Fragments { at, columns, row, kept, coverage, uv: [u, v], .. }: Fragments<S>,
-    ) {
-        let mut source = self.base;
-        if let Some((sampler, mut detail)) = self.texture {
-            if self.primitive.divisor.is_some() {
-                detail = sampler.detail(self.primitive.footprint(columns[0], row));
-            }
-            source = source * sampler.sample(detail, u, v);
-        }
-        let coverage = kept.select(coverage, splat(u.simd, 0.0));
-        let opacity = source.a * coverage;
-        let weight = if self.over.weighs_source { opacity } else { coverage };
-        let mut behind = tile.colors.load(u.simd, at);
-        if self.over.covers_destination {
-            behind = behind * Colors::uniform(opacity).one_minus();
-        }
-        let blended =
-            each_channel!(|source, behind| (source.min(self.ceiling) * weight + behind).min(self.ceiling));
-        tile.colors.store_rgb(blended, at);
+    pub fn new(simd: S, ceiling: f32) -> Self {
+        let texels = [Colors::splat(simd, [0.0; 4]); _];
+        Self { simd, ceiling, groups: [Group::new(simd); _], taps: [Taps::new(simd); _], texels }
     }
-}
 
-/// Any pass.
-struct General<'a, S: Simd> {
-    pipeline: &'a Pipeline,
-    primitive: &'a Primitive,
-    base: Colors<S>,
-    ceiling: f32,
-}
-
-impl<S: Simd> Shader<S> for General<'_, S> {
+    /// Draws a primitive whose base colour is `base`.
     #[inline(always)]
-    fn draw(&self, tile: &mut Tile, Fragments { at, columns, row, mut kept, coverage, w, uv }: Fragments<S>) {
-        let (simd, pipeline) = (w.simd, self.pipeline);
-        if kept.all_false() {
+    pub fn fill(&mut self, tile: &mut Tile, primitive: &Primitive, pipeline: &Pipeline, base: [f32; 4]) {
+        if pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back } {
             return;
         }
-        let footprint = self.primitive.footprint(columns[0], row);
-        let source = combine::shade(&pipeline.stages, self.base, uv, footprint).clamp(self.ceiling);
-        if let Some(test) = pipeline.alpha_test {
-            kept &= compare(test.keep, source.a, splat(simd, test.value), splat(simd, ALPHA_TOLERANCE));
+        let (simd, ceiling) = (self.simd, self.ceiling);
+        let base = Colors::splat(simd, base);
+        let sampler = pipeline.stages.first().and_then(|stage| stage.sampler.as_ref());
+        let rows = primitive.outline.rows(tile.origin);
+        for first in rows.clone().step_by(LANES) {
+            let groups =
+                scan(simd, primitive, tile.origin, first..rows.end.min(first + LANES), &mut self.groups);
+            test_depth(tile, primitive, pipeline.depth_test, groups);
+            match (pipeline.simple, sampler) {
+                (Some(over), Some(sampler)) => {
+                    sample(sampler, primitive, groups, &mut self.taps, &mut self.texels);
+                    let base = base * Colors::splat(simd, [1.0 / FULL; 4]);
+                    for (group, texels) in groups.iter().zip(&self.texels) {
+                        blend_over(tile, group, base * *texels, over, ceiling);
+                    }
+                }
+                (Some(over), None) => {
+                    for group in groups {
+                        blend_over(tile, group, base, over, ceiling);
+                    }
+                }
+                (None, _) => {
+                    for group in groups {
+                        draw_any(tile, group, primitive, pipeline, base, ceiling);
+                    }
+                }
+            }
         }
-        let behind = tile.colors.load(simd, at);
-        let mut blended = blend(pipeline.color_rule, source, behind).clamp(self.ceiling);
-        if pipeline.alpha_rule != pipeline.color_rule {
-            blended.a = blend(pipeline.alpha_rule, source, behind).a.max(0.0);
+    }
+}
+
+#[inline(always)]
+fn test_depth<S: Simd>(tile: &Tile, primitive: &Primitive, test: Compare, groups: &mut [Group<S>]) {
+    if !tile.has_depths && matches!(test, Compare::Less | Compare::LessEqual | Compare::Always) {
+        return;
+    }
+    for group in groups {
+        let depth = group.depth(primitive);
+        let passes =
+            compare(test, depth, load(depth.simd, &tile.depths, group.at), depth.abs() * DEPTH_TOLERANCE);
+        group.coverage = passes.select(group.coverage, splat(depth.simd, 0.0));
+    }
+}
+
+#[inline(always)]
+fn sample<S: Simd>(
+    sampler: &Sampler,
+    primitive: &Primitive,
+    groups: &[Group<S>],
+    taps: &mut [Taps<S>],
+    texels: &mut [Colors<S>],
+) {
+    if primitive.divisor.is_none()
+        && let Detail { level, blend: None } = sampler.detail(primitive.footprint(0.0, 0.0))
+    {
+        for (group, taps) in groups.iter().zip(taps.iter_mut()) {
+            *taps = sampler.taps(level, group.uv(primitive));
         }
-        let blended = behind.mix(blended, kept.select(coverage, splat(simd, 0.0)));
-        tile.colors.store_rgb(blended, at);
-        store(blended.a.min(1.0), &mut tile.colors.0[3], at);
-        if pipeline.depth_write {
-            let depth = self.primitive.depth.at(columns, row) * w;
-            let hides = kept & coverage.simd_ge(0.5);
-            store(hides.select(depth, load(simd, &tile.depths, at)), &mut tile.depths, at);
-            tile.has_depths = true;
+        for (taps, texels) in taps[..groups.len()].iter().zip(texels) {
+            *texels = taps.read(level);
         }
+    } else {
+        for (group, texels) in groups.iter().zip(texels) {
+            let detail = sampler.detail(primitive.footprint(group.columns[0], group.row));
+            *texels = sampler.sample(detail, group.uv(primitive));
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_over<S: Simd>(tile: &mut Tile, group: &Group<S>, source: Colors<S>, over: Over, ceiling: f32) {
+    let opacity = source.a * group.coverage;
+    let weight = if over.weighs_source { opacity } else { group.coverage };
+    let mut behind = tile.colors.load(opacity.simd, group.at);
+    if over.covers_destination {
+        behind = behind * Colors::uniform(opacity).one_minus();
+    }
+    let blended = each_channel!(|source, behind| (source.min(ceiling) * weight + behind).min(ceiling));
+    tile.colors.store_rgb(blended, group.at);
+}
+
+/// Every step of any pass, after the depth test.
+#[inline(always)]
+fn draw_any<S: Simd>(
+    tile: &mut Tile,
+    group: &Group<S>,
+    primitive: &Primitive,
+    pipeline: &Pipeline,
+    base: Colors<S>,
+    ceiling: f32,
+) {
+    let Group { at, row, columns, mut coverage } = *group;
+    let simd = coverage.simd;
+    if coverage.simd_gt(0.0).all_false() {
+        return;
+    }
+    let footprint = primitive.footprint(columns[0], row);
+    let source = combine::shade(&pipeline.stages, base, group.uv(primitive), footprint).clamp(ceiling);
+    if let Some(test) = pipeline.alpha_test {
+        let passes = compare(test.keep, source.a, splat(simd, test.value), splat(simd, ALPHA_TOLERANCE));
+        coverage = passes.select(coverage, splat(simd, 0.0));
+    }
+    let behind = tile.colors.load(simd, at);
+    let mut blended = blend(pipeline.color_rule, source, behind).clamp(ceiling);
+    if pipeline.alpha_rule != pipeline.color_rule {
+        blended.a = blend(pipeline.alpha_rule, source, behind).a.max(0.0);
+    }
+    let blended = behind.mix(blended, coverage);
+    tile.colors.store_rgb(blended, at);
+    store(blended.a.min(1.0), &mut tile.colors.0[3], at);
+    if pipeline.depth_write {
+        let nearest = coverage.simd_ge(0.5).select(group.depth(primitive), load(simd, &tile.depths, at));
+        store(nearest, &mut tile.depths, at);
+        tile.has_depths = true;
     }
 }

@@ -17,6 +17,7 @@ mod primitive;
 mod renderer;
 mod resolve;
 mod sampler;
+mod scan;
 mod scene;
 mod sprite;
 mod texture;

@@ -1,19 +1,19 @@
 //! Drawing one tile, from clearing it to its finished pixels.
 
 use brisance_effect::ColorSpace;
-use brisance_sim::{Frame, SpriteRecord};
+use brisance_sim::{Frame, Quad, SpriteRecord};
 use fearless_simd::Simd;
 use glam::Vec2;
 
 use crate::bins::Bins;
-use crate::fill::fill;
+use crate::fill::Filler;
 use crate::pipeline::Pipelines;
 use crate::resolve::{MATTE_GREY, Pixels, develop, pack};
 use crate::tile::Tile;
 use crate::view::View;
 use crate::{Scene, sprite};
 
-/// How many records are fetched together. They are scattered, and this lets their cache misses overlap.
+/// How many sprites go through each step of setting up together, so that their cache misses and divisions overlap.
 const FETCH: usize = 32;
 
 /// What all the tiles of a frame share.
@@ -68,25 +68,28 @@ impl Painter {
 fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background: [f32; 3]) {
     let Job { frame, scene, view, pipelines, bins } = *job;
     tile.clear(scene.convert([background[0], background[1], background[2], 1.0], ColorSpace::Stored));
+    let mut filler = Filler::new(simd, scene.ceiling());
     let mut records = [SpriteRecord::default(); FETCH];
+    let mut sprites = [records[0].unpack(); FETCH];
+    let mut quads = [Quad { corners: [[0.0; 3]; 4], uvs: [[0.0; 2]; 4] }; FETCH];
+    let mut primitives = [None; FETCH];
     for draws in bins.iter().flat_map(|bins| bins.tiles[number].chunks(FETCH)) {
         for (record, draw) in records.iter_mut().zip(draws) {
             *record = frame.sprites[draw.sprite as usize];
         }
-        for (record, draw) in records.iter().zip(draws) {
-            let sprite = record.unpack();
-            if let Some(primitive) =
-                sprite::primitive(&frame.quad(&sprite), view, tile.origin, scene.smooth_thin)
-            {
+        for (sprite, record) in sprites.iter_mut().zip(&records[..draws.len()]) {
+            *sprite = record.unpack();
+        }
+        for (quad, sprite) in quads.iter_mut().zip(&sprites[..draws.len()]) {
+            *quad = frame.quad(sprite);
+        }
+        for (primitive, quad) in primitives.iter_mut().zip(&quads[..draws.len()]) {
+            *primitive = sprite::primitive(quad, view, tile.origin, scene.smooth_thin);
+        }
+        for ((draw, sprite), primitive) in draws.iter().zip(&sprites).zip(&primitives) {
+            if let Some(primitive) = primitive {
                 let pipeline = &pipelines.passes[draw.pipeline as usize];
-                fill(
-                    simd,
-                    tile,
-                    &primitive,
-                    pipeline,
-                    pipeline.base_color(sprite.color, scene),
-                    scene.ceiling(),
-                );
+                filler.fill(tile, primitive, pipeline, pipeline.base_color(sprite.color, scene));
             }
         }
     }

@@ -70,6 +70,7 @@ pub struct Band {
 }
 
 /// A polygon and what varies over it.
+#[derive(Clone, Copy)]
 pub struct Primitive {
     pub outline: Outline,
     /// Whether its front is seen.

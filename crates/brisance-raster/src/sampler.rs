@@ -1,5 +1,7 @@
 //! Reading textures.
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{__m256i, _mm256_unpackhi_epi32, _mm256_unpacklo_epi32};
 use std::sync::Arc;
 
 use brisance_effect::{Filter, Mipmaps, Wrap};
@@ -22,9 +24,9 @@ pub struct Sampler {
 /// The levels to read at one scale.
 #[derive(Clone, Copy)]
 pub struct Detail<'a> {
-    level: &'a Level,
+    pub level: &'a Level,
     /// The next smaller level, and its share.
-    blend: Option<(&'a Level, f32)>,
+    pub blend: Option<(&'a Level, f32)>,
 }
 
 impl Sampler {
@@ -52,26 +54,20 @@ impl Sampler {
 
     /// The colours at these coordinates, from 0 to [`FULL`](crate::texture::FULL).
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, detail: Detail, u: Floats<S>, v: Floats<S>) -> Colors<S> {
-        let (u, v) = (fold(u, self.wrap[0]), fold(v, self.wrap[1]));
-        let colors = self.sample_level(detail.level, u, v);
+    pub fn sample<S: Simd>(&self, detail: Detail, uv: [Floats<S>; 2]) -> Colors<S> {
+        let colors = self.taps(detail.level, uv).read(detail.level);
         match detail.blend {
-            Some((next, share)) => colors.mix(self.sample_level(next, u, v), splat(u.simd, share)),
+            Some((next, share)) => colors.mix(self.taps(next, uv).read(next), splat(uv[0].simd, share)),
             None => colors,
         }
     }
 
+    /// Where in a level these coordinates lie.
     #[inline(always)]
-    fn sample_level<S: Simd>(&self, level: &Level, u: Floats<S>, v: Floats<S>) -> Colors<S> {
-        let simd = u.simd;
-        let (column, rightwards) = self.locate(u, level.size[0]);
-        let (row, downwards) = self.locate(v, level.size[1]);
-        let starts: [i32; LANES] = (row * level.stride as i32 + column + column).into();
-        let lower = &level.words[level.stride..];
-        let upper = &level.words[..lower.len()];
-        let [top_left, top_right] = gather_pairs(simd, upper, &starts);
-        let [bottom_left, bottom_right] = gather_pairs(simd, lower, &starts);
-        top_left.mix(top_right, rightwards).mix(bottom_left.mix(bottom_right, rightwards), downwards)
+    pub fn taps<S: Simd>(&self, level: &Level, [u, v]: [Floats<S>; 2]) -> Taps<S> {
+        let (column, rightwards) = self.locate(fold(u, self.wrap[0]), level.size[0]);
+        let (row, downwards) = self.locate(fold(v, self.wrap[1]), level.size[1]);
+        Taps { starts: (row * level.stride as i32 + column + column).into(), rightwards, downwards }
     }
 
     /// The texel before each coordinate, counting the level's frame, and the share of the one after it.
@@ -85,6 +81,33 @@ impl Sampler {
         let place = place.simd_gt(0.0).select(place, splat(place.simd, 0.0)).min(side + 1.0);
         let texel: i32x8<S> = place.to_int();
         (texel, place - texel.to_float::<Floats<S>>())
+    }
+}
+
+/// For each lane, four texels and the way to mix them.
+#[derive(Clone, Copy)]
+pub struct Taps<S: Simd> {
+    /// The first word of the top left one.
+    starts: [i32; LANES],
+    rightwards: Floats<S>,
+    downwards: Floats<S>,
+}
+
+impl<S: Simd> Taps<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { starts: [0; LANES], rightwards: splat(simd, 0.0), downwards: splat(simd, 0.0) }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, level: &Level) -> Colors<S> {
+        let simd = self.rightwards.simd;
+        let lower = &level.words[level.stride..];
+        let upper = &level.words[..lower.len()];
+        let [top_left, top_right] = gather_pairs(simd, upper, &self.starts);
+        let top = top_left.mix(top_right, self.rightwards);
+        let [bottom_left, bottom_right] = gather_pairs(simd, lower, &self.starts);
+        top.mix(bottom_left.mix(bottom_right, self.rightwards), self.downwards)
     }
 }
 
@@ -121,12 +144,25 @@ fn load_two<S: Simd>(simd: S, words: &[u32], first: i32, second: i32) -> u32x8<S
 /// Interleaves within each half, which is one instruction where interleaving the whole is three.
 #[inline(always)]
 fn zip_halves<S: Simd>(a: u32x8<S>, b: u32x8<S>) -> [u32x8<S>; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        let [low, high] = zip_halves_avx2(avx2, a.into(), b.into());
+        return [low.simd_into(a.simd), high.simd_into(a.simd)];
+    }
     let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
     [
         a_low.zip_low(b_low).combine(a_high.zip_low(b_high)),
         a_low.zip_high(b_low).combine(a_high.zip_high(b_high)),
     ]
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn zip_halves_avx2(avx2: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)]
+    }
+);
 
 #[inline(always)]
 fn unpack<S: Simd>([red_green, blue_alpha]: [u32x8<S>; 2]) -> Colors<S> {

@@ -99,7 +99,6 @@ impl Frame<'_> {
     /// The geometry of a sprite. It has no area if the sprite's axes are undefined.
     #[inline]
     pub fn quad(&self, sprite: &Sprite) -> Quad {
-        const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         let style = &self.styles[usize::from(sprite.style)];
         let (x, y) = self.axes(style, sprite);
         let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
@@ -109,17 +108,23 @@ impl Frame<'_> {
         let cell_size = Vec2::from(style.sheet.map(f32::from)).recip();
         let cell = Vec2::new(f32::from(sprite.cell % columns), f32::from(sprite.cell / columns));
         let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
+        let (right, down) = (quad_turn * extent.x, quad_turn.perp() * extent.y);
+        let (right, down) = (x * right.x + y * right.y, x * down.x + y * down.y);
+        let corner = Vec3::from(sprite.position) - right * style.pivot[0] - down * style.pivot[1];
+        let (across, below) = (texture_turn * cell_size.x, texture_turn.perp() * cell_size.y);
+        let uv = (cell + 0.5) * cell_size - (across + below) / 2.0;
         Quad {
-            corners: CORNERS.map(|corner| {
-                let offset = quad_turn.rotate((corner - Vec2::from(style.pivot)) * extent);
-                (Vec3::from(sprite.position) + x * offset.x + y * offset.y).into()
-            }),
-            uvs: CORNERS.map(|corner| {
-                ((cell + 0.5) * cell_size + texture_turn.rotate((corner - 0.5) * cell_size)).into()
-            }),
+            corners: [
+                corner.into(),
+                (corner + right).into(),
+                (corner + right + down).into(),
+                (corner + down).into(),
+            ],
+            uvs: [uv.into(), (uv + across).into(), (uv + across + below).into(), (uv + below).into()],
         }
     }
 
+    #[inline]
     fn axes(&self, style: &Style, sprite: &Sprite) -> (Vec3, Vec3) {
         let forward = Vec3::from(self.camera.forward);
         let sight =
