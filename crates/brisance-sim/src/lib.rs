@@ -1,9 +1,47 @@
-//! The simulation of the Brisance particle engine.
+//! The simulation of the Brisance particle engine: effects in, frames out.
+//!
+//! ```
+//! use brisance_sim::{Camera, Spawn, World};
+//!
+//! let sparks = toml::from_str(
+//!     r#"
+//!     [layers.sparks]
+//!     spawn = { burst = 50 }
+//!     direction = { cone = 40 }
+//!     speed = { min = 4, max = 9 }
+//!     motion = [{ gravity = 9.8 }]
+//!     sprite = { blend = "add" }
+//!     "#,
+//! )?;
+//! let mut world = World::new();
+//! let sparks = world.add(&sparks)?;
+//! world.spawn(sparks, Spawn::at([0.0, 1.0, 0.0]));
+//!
+//! world.update(0.25);
+//! assert_eq!(world.frame(&Camera::default()).sprites.len(), 50);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod camera;
+mod compile;
 mod frame;
+mod language;
+pub mod limits;
 mod record;
+mod runtime;
+mod settings;
+mod spawn;
+mod view;
+mod world;
 
+pub use brisance_kernel::Simd;
 pub use camera::{Camera, Projection};
+pub use compile::compile;
+pub use compile::program::CompiledEffect;
 pub use frame::{Batch, Frame, Material, Quad, Style};
 pub use record::{Sprite, SpriteRecord};
+pub use runtime::{Counters, Particle};
+pub use settings::Settings;
+pub use spawn::{ParamValue, Spawn};
+pub use view::Bounds;
+pub use world::{EffectId, Event, InstanceId, InvalidEffect, World};

@@ -1,6 +1,9 @@
 //! The 32 bytes that describe one sprite, and their encoding in kernels.
 
+use brisance_kernel::Num;
 use bytemuck::{Pod, Zeroable};
+
+use crate::language::Vector;
 
 /// One sprite, packed for upload. [`SpriteRecord::unpack`] gives plain numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -44,6 +47,7 @@ pub struct Sprite {
 const SIZE_BIAS: u32 = (127 - 31) << 23;
 const COLOR_BIAS: u32 = (127 - 15) << 23;
 const AXIS_STEPS: f32 = 1023.0;
+const LARGEST_HALF: f32 = 65504.0;
 
 fn widen(packed: u16, bias: u32) -> f32 {
     let value = f32::from_bits((u32::from(packed) << 13) + bias);
@@ -67,5 +71,43 @@ impl SpriteRecord {
             cell: (self.axis_and_cell >> 22) as u16,
             style: self.style,
         }
+    }
+}
+
+/// The formulas of a record's fields.
+pub(crate) struct Unpacked<'g> {
+    pub position: Vector<'g>,
+    pub size: Vector<'g>,
+    pub color: Vector<'g>,
+    pub rotation: Num<'g>,
+    /// An integer.
+    pub style: Num<'g>,
+    /// Of any length. Where it is zero the sprite gets no size.
+    pub axis: Option<Vector<'g>>,
+    pub cell: Num<'g>,
+}
+
+impl<'g> Unpacked<'g> {
+    /// The record's words, as a little-endian processor lays them out.
+    pub fn pack(&self) -> [Num<'g>; 8] {
+        let mut size = self.size[0].pack_halves(self.size[1], f32::from_bits(SIZE_BIAS));
+        let mut axis_and_cell = self.cell.to_int() << 22;
+        if let Some(axis) = self.axis {
+            let sum = axis[0].abs() + axis[1].abs() + axis[2].abs();
+            let steps = axis * (AXIS_STEPS / sum);
+            for (own, other, shift) in [(steps[0], steps[1], 0), (steps[1], steps[0], 11)] {
+                let folded = own.less(0.0).select(other.abs() - AXIS_STEPS, AXIS_STEPS - other.abs());
+                let biased = axis[2].less(0.0).select(folded, own) + (AXIS_STEPS + 0.5);
+                axis_and_cell = axis_and_cell | (biased.clamp(0.0, 2.0 * AXIS_STEPS).to_int() << shift);
+            }
+            size = size & sum.greater(1e-30);
+        }
+        let rotation = (self.rotation * (65536.0 / 360.0) + 0.5).floor().to_int() & 0xffff;
+        let halves = |low: Num<'g>, high: Num<'g>| low.pack_halves(high, f32::from_bits(COLOR_BIAS));
+        let [red, green, blue] = [0, 1, 2].map(|channel| self.color[channel].clamp(0.0, LARGEST_HALF));
+        let [x, y, z] = [0, 1, 2].map(|axis| self.position[axis]);
+        let (red_green, blue_alpha) =
+            (halves(red, green), halves(blue, self.color[3].clamp(0.0, LARGEST_HALF)));
+        [x, y, z, size, red_green, blue_alpha, rotation | (self.style << 16), axis_and_cell]
     }
 }

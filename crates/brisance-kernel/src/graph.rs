@@ -1,0 +1,167 @@
+//! The expression graph, which folds and shares nodes as they are made.
+
+use std::cell::{Ref, RefCell};
+use std::collections::{HashMap, HashSet};
+
+use crate::Num;
+use crate::op::{Op, evaluate};
+
+pub type NodeId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    Constant(u32),
+    Input(u32),
+    /// Unused operands repeat the first.
+    Op(Op, [NodeId; 3]),
+}
+
+/// Formulas under construction.
+///
+/// Nothing is reassociated. The simplifications keep every finite result, apart from the sign of a
+/// zero; a constant 0 times anything is 0.
+#[derive(Debug, Default)]
+pub struct Graph {
+    nodes: RefCell<Vec<Node>>,
+    known: RefCell<HashMap<Node, NodeId>>,
+    tables: RefCell<Vec<Box<[f32]>>>,
+}
+
+/// Constants that [`Num::lookup`] indexes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Table(pub(crate) u32);
+
+const ONE: u32 = 1f32.to_bits();
+const SIGN: u32 = 1 << 31;
+
+impl Graph {
+    /// An empty graph.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many nodes have been made.
+    pub fn size(&self) -> usize {
+        self.nodes.borrow().len()
+    }
+
+    /// A value that comes from outside, under a number of the caller's choosing.
+    pub fn input(&self, id: u32) -> Num<'_> {
+        self.intern(Node::Input(id))
+    }
+
+    /// A constant float.
+    pub fn number(&self, value: f32) -> Num<'_> {
+        self.bits(value.to_bits())
+    }
+
+    /// A constant integer.
+    pub fn bits(&self, bits: u32) -> Num<'_> {
+        self.intern(Node::Constant(bits))
+    }
+
+    /// A constant mask.
+    pub fn truth(&self, holds: bool) -> Num<'_> {
+        self.bits(if holds { u32::MAX } else { 0 })
+    }
+
+    /// Stores constants to look up. An empty table holds one 0.
+    pub fn table(&self, values: &[f32]) -> Table {
+        let mut tables = self.tables.borrow_mut();
+        tables.push(if values.is_empty() { [0.0].into() } else { values.into() });
+        Table(tables.len() as u32 - 1)
+    }
+
+    /// The inputs that `roots` depend on.
+    pub fn inputs_of(&self, roots: &[Num]) -> Vec<u32> {
+        let input = |id| if let Node::Input(input) = self.node(id) { Some(input) } else { None };
+        self.operands_first(roots, |id| self.node(id)).into_iter().filter_map(input).collect()
+    }
+
+    /// Rebuilds `roots` with some inputs replaced, and simplifies what that allows.
+    pub fn substitute<'g>(&'g self, roots: &mut [Num<'g>], replacement: impl Fn(u32) -> Option<Num<'g>>) {
+        let mut rebuilt = HashMap::<NodeId, Num>::new();
+        for id in self.operands_first(roots, |id| self.node(id)) {
+            let same = Num { graph: self, id };
+            let new = match self.node(id) {
+                Node::Constant(_) => same,
+                Node::Input(input) => replacement(input).unwrap_or(same),
+                Node::Op(op, operands) => self.apply(op, operands.map(|operand| rebuilt[&operand].id)),
+            };
+            rebuilt.insert(id, new);
+        }
+        roots.iter_mut().for_each(|root| *root = rebuilt[&root.id]);
+    }
+
+    pub(crate) fn node(&self, id: NodeId) -> Node {
+        self.nodes.borrow()[id as usize]
+    }
+
+    pub(crate) fn tables(&self) -> Ref<'_, Vec<Box<[f32]>>> {
+        self.tables.borrow()
+    }
+
+    /// Every node that `roots` reach, each after its operands. Depth first, which keeps few values live.
+    pub(crate) fn operands_first(&self, roots: &[Num], node: impl Fn(NodeId) -> Node) -> Vec<NodeId> {
+        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        let mut stack: Vec<_> = roots.iter().rev().map(|root| (root.id, false)).collect();
+        while let Some((id, operands_done)) = stack.pop() {
+            if operands_done {
+                order.push(id);
+            } else if seen.insert(id) {
+                stack.push((id, true));
+                if let Node::Op(op, operands) = node(id) {
+                    stack.extend(operands[..op.arity()].iter().rev().map(|&operand| (operand, false)));
+                }
+            }
+        }
+        order
+    }
+
+    pub(crate) fn constant(&self, id: NodeId) -> Option<u32> {
+        if let Node::Constant(bits) = self.node(id) { Some(bits) } else { None }
+    }
+
+    pub(crate) fn apply(&self, op: Op, mut operands: [NodeId; 3]) -> Num<'_> {
+        use Op::*;
+        if let [Some(a), Some(b), Some(c)] = operands.map(|id| self.constant(id)) {
+            return self.bits(evaluate(op, [a, b, c], &self.tables.borrow()));
+        }
+        let rank = |id| (self.constant(id).is_some(), id);
+        if matches!(op, Add | Mul | Equal | And | Or | Xor | IntAdd) && rank(operands[0]) > rank(operands[1])
+        {
+            operands = [operands[1], operands[0], operands[1]];
+        }
+        self.simplify(op, operands).unwrap_or_else(|| self.intern(Node::Op(op, operands)))
+    }
+
+    fn simplify(&self, op: Op, operands: [NodeId; 3]) -> Option<Num<'_>> {
+        use Op::*;
+        let [a, b, c] = operands.map(|id| Num { graph: self, id });
+        let [known_a, known_b, known_c] = operands.map(|id| self.constant(id));
+        Some(match (op, known_a, known_b) {
+            (Add | Sub, _, Some(0 | SIGN)) | (Mul | Div, _, Some(ONE)) => a,
+            (Mul | Div, _, Some(0 | SIGN)) | (Div, Some(0 | SIGN), _) => self.number(0.0),
+            (Or | Xor | IntAdd, _, Some(0)) | (And, _, Some(u32::MAX)) => a,
+            (And, _, Some(0)) | (Or, _, Some(u32::MAX)) | (Select, Some(u32::MAX), _) => b,
+            (Select, Some(0), _) => c,
+            (Select, ..) if b == c => b,
+            (Select, _, Some(u32::MAX)) if known_c == Some(0) => a,
+            (Min | Max | And | Or, ..) if a == b => a,
+            (Xor, _, Some(_)) => match self.node(a.id) {
+                Node::Op(Xor, [twice_flipped, by, _]) if by == b.id => Num { graph: self, id: twice_flipped },
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    fn intern(&self, node: Node) -> Num<'_> {
+        let id = *self.known.borrow_mut().entry(node).or_insert_with(|| {
+            let mut nodes = self.nodes.borrow_mut();
+            nodes.push(node);
+            nodes.len() as NodeId - 1
+        });
+        Num { graph: self, id }
+    }
+}

@@ -1,0 +1,154 @@
+//! The interpreter: each instruction is one tight loop over a block.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use crate::compile::{Address, Instruction};
+use crate::lanes::{CHUNK, Splat};
+use crate::op::{Apply, perform};
+use crate::{BLOCK, Kernel, Lanes};
+
+/// One thread's working memory for running kernels.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    simd: crate::Simd,
+    registers: Vec<Lanes>,
+    uniforms: Vec<Splat>,
+}
+
+impl Machine {
+    /// A machine that has allocated nothing yet.
+    pub fn new(simd: crate::Simd) -> Self {
+        Self { simd, registers: Vec::new(), uniforms: Vec::new() }
+    }
+
+    /// Its instruction set.
+    pub fn simd(&self) -> crate::Simd {
+        self.simd
+    }
+
+    /// Makes room for at least this many registers.
+    pub fn reserve(&mut self, registers: usize) {
+        if self.registers.len() < registers {
+            self.registers.resize(registers, Lanes::default());
+        }
+    }
+
+    /// Readies the machine for runs of `kernel`, with the bits of each [uniform](crate::Place::Uniform).
+    pub fn prepare(&mut self, kernel: &Kernel, uniform: impl Fn(usize) -> u32) {
+        self.reserve(kernel.registers);
+        self.uniforms.clear();
+        if kernel.uniforms > 0 {
+            self.uniforms.extend(kernel.uniform_inputs.iter().map(|&input| Splat([uniform(input); CHUNK])));
+            self.uniforms.resize(kernel.uniforms, Splat([0; CHUNK]));
+            // SAFETY: the prologue reads and writes no column.
+            unsafe { self.execute(kernel, &kernel.prologue, std::ptr::null_mut(), 1) };
+        }
+    }
+
+    /// Where runs leave their outputs.
+    pub fn registers(&self) -> &[Lanes] {
+        &self.registers
+    }
+
+    /// Where runs find their inputs.
+    pub fn registers_mut(&mut self) -> &mut [Lanes] {
+        &mut self.registers
+    }
+
+    /// Runs the first `len` lanes. Later lanes of the outputs may change too.
+    ///
+    /// # Panics
+    /// If the machine is not prepared for the kernel, or a column is missing.
+    pub fn run_in_place(&mut self, kernel: &Kernel, columns: &mut [Lanes], len: usize) {
+        assert!(columns.len() >= kernel.columns);
+        // SAFETY: the kernel's columns exist, and are borrowed for writing.
+        unsafe { self.execute(kernel, &kernel.body, columns.as_mut_ptr(), len) };
+    }
+
+    /// Like [`Machine::run_in_place`], for a kernel whose outputs are all registers.
+    pub fn run(&mut self, kernel: &Kernel, columns: &[Lanes], len: usize) {
+        assert!(columns.len() >= kernel.columns && !kernel.writes_columns);
+        // SAFETY: the kernel's columns exist, and it only reads them.
+        unsafe { self.execute(kernel, &kernel.body, columns.as_ptr().cast_mut(), len) };
+    }
+
+    /// # Safety
+    /// `columns` must be valid for every column that `code`, a part of `kernel`, reads or writes.
+    unsafe fn execute(&mut self, kernel: &Kernel, code: &[Instruction], columns: *mut Lanes, len: usize) {
+        assert!(
+            len <= BLOCK
+                && self.registers.len() >= kernel.registers
+                && self.uniforms.len() >= kernel.uniforms
+        );
+        // In the order of `Bank`. No instruction writes a constant.
+        let banks: [*mut f32; 4] = [
+            columns.cast(),
+            self.registers.as_mut_ptr().cast(),
+            self.uniforms.as_mut_ptr().cast(),
+            kernel.constants.as_ptr().cast_mut().cast(),
+        ];
+        let chunks = len.div_ceil(CHUNK);
+        dispatch!(self.simd.level, simd => {
+            for instruction in code {
+                perform(simd, instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });
+            }
+        });
+    }
+}
+
+/// One instruction over a block. Only `execute` makes these, so each address holds `chunks` chunks at its stride.
+struct Sweep<'a, S> {
+    simd: S,
+    banks: &'a [*mut f32; 4],
+    instruction: &'a Instruction,
+    chunks: usize,
+}
+
+impl<S: Simd> Sweep<'_, S> {
+    #[inline(always)]
+    fn start(&self, address: Address) -> *mut f32 {
+        self.banks[address.bank as usize].wrapping_add(address.offset as usize)
+    }
+
+    #[inline(always)]
+    fn load(&self, from: *mut f32, at: usize) -> S::f32s {
+        // SAFETY: `sweep` stays within each address's chunks, and the slice ends before any write.
+        S::f32s::from_slice(self.simd, unsafe { std::slice::from_raw_parts(from.add(at), S::f32s::LEN) })
+    }
+
+    /// The loop, with the operands that `B` and `C` mark as shared by all lanes kept in registers.
+    #[inline(always)]
+    fn sweep<const B: bool, const C: bool>(&self, formula: &impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+        let Instruction { result, operands: [a, b, c], .. } = *self.instruction;
+        let (result, a_stride) = (self.start(result), usize::from(a.stride));
+        let (mut a, b, c) = (self.start(a), self.start(b), self.start(c));
+        let (shared_b, shared_c) = (self.load(b, 0), self.load(c, 0));
+        for chunk in 0..self.chunks {
+            for vector in 0..CHUNK / S::f32s::LEN {
+                let (within, at) = (vector * S::f32s::LEN, chunk * CHUNK + vector * S::f32s::LEN);
+                let (b, c) = (
+                    if B { shared_b } else { self.load(b, at) },
+                    if C { shared_c } else { self.load(c, at) },
+                );
+                let value = formula(self.load(a, within), b, c);
+                // SAFETY: as for `load`. A result whose stride is 0 belongs to the prologue, which has one chunk.
+                value.store_slice(unsafe { std::slice::from_raw_parts_mut(result.add(at), S::f32s::LEN) });
+            }
+            a = a.wrapping_add(a_stride);
+        }
+    }
+}
+
+impl<S: Simd> Apply<S> for Sweep<'_, S> {
+    #[inline(always)]
+    fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+        let [_, b, c] = self.instruction.operands;
+        match (b.stride, c.stride) {
+            (0, 0) => self.sweep::<true, true>(&formula),
+            (0, _) => self.sweep::<true, false>(&formula),
+            (_, 0) => self.sweep::<false, true>(&formula),
+            _ => self.sweep::<false, false>(&formula),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The primitive operations, and what each one computes.
+
+use std::ops::{BitXor, Shr};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+/// An operation on up to three 32-bit operands, `a`, `b` and `c`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Copy,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Min,
+    Max,
+    Sqrt,
+    Floor,
+    Less,
+    LessEqual,
+    Equal,
+    And,
+    Or,
+    Xor,
+    Select,
+    IntAdd,
+    ShiftLeft(u8),
+    ShiftRight(u8),
+    ToInt,
+    FromInt,
+    Hash,
+    Random,
+    PackHalves,
+    Lookup(u32),
+    // The rest are made by the compiler from runs of the above, and round exactly as those do.
+    /// `a * b + c`
+    MulAdd,
+    /// `c - a * b`
+    MulSubFrom,
+    /// `(a - b) * c`
+    SubMul,
+    /// `min(max(a, b), c)`
+    Clamp,
+    /// `(a - b) * c`, clamped to 0..1
+    Ramp,
+}
+
+impl Op {
+    pub fn arity(self) -> usize {
+        use Op::*;
+        match self {
+            Copy | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt | Lookup(_) => 1,
+            Select | PackHalves | MulAdd | MulSubFrom | SubMul | Clamp | Ramp => 3,
+            _ => 2,
+        }
+    }
+}
+
+/// A way of applying a formula to vectors, so that each formula is written once.
+pub trait Apply<S: Simd> {
+    fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s);
+}
+
+/// Gives `target` the formula of `op`.
+#[inline(always)]
+pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl Apply<S>) {
+    macro_rules! formula {
+        (|$a:pat_param, $b:pat_param, $c:pat_param| $result:expr) => {
+            target.apply(
+                #[inline(always)]
+                |$a, $b, $c| ($result).bitcast(),
+            )
+        };
+    }
+    let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+    match op {
+        Op::Copy => formula!(|a, _, _| a),
+        Op::Add => formula!(|a, b, _| a + b),
+        Op::Sub => formula!(|a, b, _| a - b),
+        Op::Mul => formula!(|a, b, _| a * b),
+        Op::Div => formula!(|a, b, _| b.simd_eq(zero).select(zero, a / b)),
+        Op::Min => formula!(|a, b, _| min::<S>(a, b)),
+        Op::Max => formula!(|a, b, _| max::<S>(a, b)),
+        Op::Sqrt => formula!(|a, _, _| max::<S>(a, zero).sqrt()),
+        Op::Floor => formula!(|a, _, _| a.floor()),
+        Op::Less => formula!(|a, b, _| mask_bits::<S>(a.simd_lt(b))),
+        Op::LessEqual => formula!(|a, b, _| mask_bits::<S>(a.simd_le(b))),
+        Op::Equal => formula!(|a, b, _| mask_bits::<S>(a.simd_eq(b))),
+        Op::And => formula!(|a, b, _| a.to_bits() & b.to_bits()),
+        Op::Or => formula!(|a, b, _| a.to_bits() | b.to_bits()),
+        Op::Xor => formula!(|a, b, _| a.to_bits() ^ b.to_bits()),
+        Op::Select => formula!(|a, b, c| (a.to_bits() & b.to_bits()) | (!a.to_bits() & c.to_bits())),
+        Op::IntAdd => formula!(|a, b, _| a.to_bits() + b.to_bits()),
+        Op::ShiftLeft(bits) => formula!(|a, _, _| a.to_bits() << u32::from(bits)),
+        Op::ShiftRight(bits) => formula!(|a, _, _| a.to_bits() >> u32::from(bits)),
+        Op::ToInt => formula!(|a, _, _| a.to_int_precise::<S::i32s>()),
+        Op::FromInt => formula!(|a, _, _| a.bitcast::<S::i32s>().to_float::<S::f32s>()),
+        Op::Hash => formula!(|a, b, _| hash_lanes::<S>(a, b)),
+        Op::Random => formula!(|a, b, _| {
+            let top: S::i32s = (hash_lanes::<S>(a, b) >> 8u32).bitcast();
+            top.to_float::<S::f32s>() * (1.0 / (1 << 24) as f32)
+        }),
+        Op::PackHalves => formula!(|a, b, c| narrow::<S>(a, c) | (narrow::<S>(b, c) << 16u32)),
+        Op::Lookup(table) => {
+            let table = &tables[table as usize];
+            formula!(|a, _, _| {
+                let indices = a.to_bits().min(table.len() as u32 - 1);
+                S::f32s::from_fn(simd, |lane| table[indices[lane] as usize])
+            })
+        }
+        Op::MulAdd => formula!(|a, b, c| a * b + c),
+        Op::MulSubFrom => formula!(|a, b, c| c - a * b),
+        Op::SubMul => formula!(|a, b, c| (a - b) * c),
+        Op::Clamp => formula!(|a, b, c| min::<S>(max::<S>(a, b), c)),
+        Op::Ramp => formula!(|a, b, c| min::<S>(max::<S>((a - b) * c, zero), one)),
+    }
+}
+
+/// x86 defines its minimum and maximum as compare-and-select; elsewhere they are spelt out.
+const X86: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
+
+/// `a < b ? a : b`
+#[inline(always)]
+pub fn min<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    if X86 { a.min(b) } else { a.simd_lt(b).select(a, b) }
+}
+
+/// `a > b ? a : b`
+#[inline(always)]
+pub fn max<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
+    if X86 { a.max(b) } else { a.simd_gt(b).select(a, b) }
+}
+
+#[inline(always)]
+fn mask_bits<S: Simd>(mask: S::mask32s) -> S::i32s {
+    let zero = S::i32s::splat(mask.token(), 0);
+    mask.select(!zero, zero)
+}
+
+/// A float as 16 bits, 10 of them fraction, counted from `smallest`. Negatives and NaN give 0.
+#[inline(always)]
+fn narrow<S: Simd>(value: S::f32s, smallest: S::f32s) -> S::u32s {
+    let above = max::<S>(value, smallest).to_bits() - (smallest.to_bits() - (1 << 12));
+    (above >> 13u32).min(0xffff)
+}
+
+/// Chris Wellons's `lowbias32` permutation, on a number or a vector.
+#[inline(always)]
+fn mix<T>(mut x: T, times: impl Fn(T, u32) -> T) -> T
+where
+    T: Copy + BitXor<Output = T> + Shr<u32, Output = T>,
+{
+    x = times(x ^ (x >> 16), 0x7feb_352d);
+    x = times(x ^ (x >> 15), 0x846c_a68b);
+    x ^ (x >> 16)
+}
+
+#[inline(always)]
+fn hash_lanes<S: Simd>(a: S::f32s, b: S::f32s) -> S::u32s {
+    mix(
+        a.to_bits() ^ b.to_bits(),
+        #[inline(always)]
+        |x, factor| x * factor,
+    )
+}
+
+/// Scrambles two integers into one, as [`Num::hash`](crate::Num::hash) does.
+#[inline]
+pub fn hash(a: u32, b: u32) -> u32 {
+    mix(a ^ b, u32::wrapping_mul)
+}
+
+/// One operation on constants, through the same formulas that kernels run.
+pub fn evaluate(op: Op, operands: [u32; 3], tables: &[Box<[f32]>]) -> u32 {
+    struct Once<'a, S>(S, [u32; 3], &'a mut u32);
+
+    impl<S: Simd> Apply<S> for Once<'_, S> {
+        #[inline(always)]
+        fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+            let [a, b, c] = self.1.map(|bits| S::f32s::splat(self.0, f32::from_bits(bits)));
+            *self.2 = formula(a, b, c).to_bits()[0];
+        }
+    }
+
+    let mut result = 0;
+    dispatch!(Level::baseline(), simd => perform(simd, op, tables, Once(simd, operands, &mut result)));
+    result
+}

@@ -1,0 +1,190 @@
+//! Turns formulas into kernels, by giving every input and output its place.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use brisance_effect::{DEFAULT_CAPACITY, Layer, Space};
+use brisance_kernel::{Kernel, Num, Place};
+
+use super::formulas::{Formulas, Look};
+use super::plan::{Plan, ROOT};
+use super::program::*;
+use super::step::Step;
+use super::storage::Storage;
+use crate::language::{Context, Input, Row, Slot, Transient};
+use crate::{Material, Style};
+
+struct Linker<'a, 'g> {
+    cx: &'a Context<'g>,
+    plan: &'a Plan<'g>,
+    storage: Storage,
+    /// For each pool, the column of each stored slot.
+    columns: Vec<BTreeMap<Slot, usize>>,
+}
+
+/// Which step of a pool a kernel takes.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind<'a> {
+    Update,
+    PartialUpdate,
+    /// With what it reads of its source.
+    Birth(&'a BTreeSet<Slot>),
+}
+
+pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Programs {
+    let (effect, storage) = (cx.effect, Storage::new(cx, plan, &formulas));
+    let columns =
+        storage.columns.iter().map(|slots| slots.iter().copied().zip(OWNER + 1..).collect()).collect();
+    let linker = Linker { cx, plan, storage, columns };
+    let (mut pools, mut emitters, mut sprites) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, pool) in formulas.pools.iter().enumerate() {
+        pools.push(linker.pool(index, &pool.update));
+        for (&emitter, birth) in plan.pools[index].own.iter().zip(&pool.births) {
+            let captures = &linker.storage.captures[emitter];
+            let birth = linker.step(index, birth, Kind::Birth(captures));
+            emitters.push(EmitterPrograms { pool: index, captures: captures.len(), birth });
+        }
+        if let (Some(look), Some(layer)) = (&pool.look, plan.pools[index].layer) {
+            let keyed = formulas
+                .groups
+                .iter()
+                .any(|group| group.is_keyed() && group.sprites.contains(&sprites.len()));
+            sprites.extend(linker.sprite(index, layer, look, keyed));
+        }
+    }
+    let budget = |(index, &budget)| {
+        let on_it = |pool: &usize| pools[*pool].budget == Some(index);
+        BudgetPrograms {
+            budget,
+            users: (0..pools.len()).filter(on_it).filter(|&pool| !pools[pool].carrier).collect(),
+            emitters: (0..pools.len()).filter(on_it).flat_map(|pool| plan.pools[pool].own.clone()).collect(),
+        }
+    };
+    let padded = |numbers: &[f32]| std::array::from_fn(|index| numbers.get(index).copied().unwrap_or(0.0));
+    let params = effect
+        .params
+        .iter()
+        .map(|(name, value)| (name.clone(), padded(value.as_constant().unwrap_or_default())));
+    Programs {
+        tick: effect.tick,
+        interpolate: effect.interpolate,
+        freeze_unseen_after: effect.freeze_unseen_after,
+        params: params.collect(),
+        budgets: effect.budgets.values().enumerate().map(budget).collect(),
+        root_birth: linker.step(ROOT, &formulas.pools[ROOT].births[0], Kind::Birth(&BTreeSet::new())),
+        pools,
+        emitters,
+        sprites,
+        groups: formulas.groups,
+    }
+}
+
+impl<'g> Linker<'_, 'g> {
+    fn pool(&self, index: usize, update: &Step<'g>) -> PoolPrograms {
+        let (plan, columns) = (&self.plan.pools[index], &self.columns[index]);
+        let positions = (0..3).filter_map(|axis| Some((*columns.get(&Slot::Position(axis))?, axis)));
+        PoolPrograms {
+            name: plan.path.0.last().map_or("", String::as_str).into(),
+            capacity: plan.layer.and_then(|layer| layer.capacity).unwrap_or(DEFAULT_CAPACITY),
+            budget: plan.layer.and_then(|layer| self.cx.effect.budgets.get_index_of(layer.budget.as_ref()?)),
+            carrier: plan.layer.is_some_and(|layer| layer.carrier),
+            columns: columns.len() + 1,
+            anchored: positions.filter(|_| plan.space == Space::World).collect(),
+            update: self.step(index, update, Kind::Update),
+            partial_update: self.step(index, update, Kind::PartialUpdate),
+        }
+    }
+
+    fn step(&self, pool: usize, step: &Step<'g>, kind: Kind) -> StepProgram {
+        let cx = self.cx;
+        let ticking =
+            if kind == Kind::PartialUpdate { cx.instance(Row::Clock, 0) } else { cx.graph.truth(true) };
+        let column = |(&slot, &column): (&Slot, &usize)| {
+            (Place::Column(column), ticking.select(step.slots[&slot], cx.input(Input::State(slot))))
+        };
+        let mut outputs: Vec<_> = self.columns[pool].iter().map(column).collect();
+        let (mut registers, mut requests) = (vec![step.died & ticking], Vec::new());
+        for &emitter in &self.plan.pools[pool].carried {
+            // The root's birth asks for nothing, and nor does an emitter that is known to be idle.
+            let asked = step.slots.get(&Slot::Request(emitter, Transient::Asked));
+            if let Some(&asked) = asked.filter(|asked| asked.constant_bits() != Some(0)) {
+                let first = registers.len();
+                registers.push(asked & ticking);
+                registers.extend(self.storage.request(emitter).skip(1).map(|slot| step.slots[&slot]));
+                requests.push(RequestOutput { emitter, registers: first..registers.len() });
+            }
+        }
+        let birth_inputs = registers.len();
+        outputs.extend((DIED..).map(Place::Register).zip(registers));
+        let captures = if let Kind::Birth(captures) = kind { Some(captures) } else { None };
+        StepProgram { program: self.program(pool, &outputs, birth_inputs, captures), requests, birth_inputs }
+    }
+
+    fn sprite(&self, pool: usize, layer: &Layer, look: &Look<'g>, keyed: bool) -> Option<SpritePrograms> {
+        let (cx, sprite) = (self.cx, layer.sprite.as_ref()?);
+        let program = |roots: &[Num<'g>]| {
+            let outputs: Vec<_> = (0..).map(Place::Register).zip(roots.iter().copied()).collect();
+            self.program(pool, &outputs, roots.len(), None)
+        };
+        let record = &look.sprite.record[..if keyed { KEY + 1 } else { KEY }];
+        let mut unscaled = record.to_vec();
+        cx.graph.substitute(&mut unscaled, |id| (cx.graph.input(id) == cx.scale()).then(|| cx.number(1.0)));
+        Some(SpritePrograms {
+            pool,
+            material: Arc::new(Material {
+                passes: sprite.resolved_passes(),
+                color_space: cx.effect.color_space,
+            }),
+            style: Style {
+                material: 0,
+                facing: sprite.facing,
+                axis: look.sprite.fixed_axis,
+                up: sprite.up,
+                toward_eye: sprite.toward_eye,
+                pivot: sprite.pivot.unwrap_or([0.5; 2]),
+                spin: sprite.spin,
+                sheet: sprite.sheet.unwrap_or([1; 2]),
+            },
+            turns_with_instance: look.sprite.turns_with_instance,
+            keyed,
+            view: [program(&unscaled), program(record)],
+            extent: program(&look.sprite.extent),
+            inspect: program(&look.inspection),
+        })
+    }
+
+    /// Input registers start at `first`: a birth's index, count and `captures`, then instance rows.
+    fn program(
+        &self,
+        pool: usize,
+        outputs: &[(Place, Num)],
+        first: usize,
+        captures: Option<&BTreeSet<Slot>>,
+    ) -> Program {
+        let mut registers = first + captures.map_or(0, |captures| 2 + captures.len());
+        let (mut rows, mut reads) = (Vec::<(usize, usize)>::new(), Vec::new());
+        let kernel = Kernel::compile(self.cx.graph, outputs, |id| match self.cx.input_of(id) {
+            Input::State(slot) => {
+                reads.push(self.columns[pool][&slot]);
+                Place::Column(self.columns[pool][&slot])
+            }
+            Input::Index => Place::Register(first),
+            Input::Count => Place::Register(first + 1),
+            Input::Parent(slot) => {
+                Place::Register(first + 2 + captures.map_or(0, |all| all.range(..slot).count()))
+            }
+            Input::Uniform(index) => Place::Uniform(index),
+            Input::Instance(row, component) => {
+                let known =
+                    rows.iter().find(|(index, _)| *index == row.index()).map(|&(_, register)| register);
+                let register = known.unwrap_or_else(|| {
+                    rows.push((row.index(), registers));
+                    registers += 4;
+                    registers - 4
+                });
+                Place::Register(register + component)
+            }
+        });
+        Program { kernel, rows, reads, registers }
+    }
+}

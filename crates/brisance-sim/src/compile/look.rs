@@ -1,0 +1,174 @@
+//! What a particle shows as.
+
+use std::rc::Rc;
+
+use brisance_effect::{Facing, FieldPath, Layer, Order, Space, Sprite, Value};
+use brisance_kernel::Num;
+
+use super::motion::travel;
+use super::plan::Plan;
+use crate::language::{Context, Definitions, Input, Lowered, Particle, Row, Scope, Uniform, Vector};
+use crate::record::Unpacked;
+
+/// Keeps positions finite, so that renderers need not check.
+const FARTHEST: f32 = 1e18;
+
+struct Looks<'g> {
+    layer: &'g Layer,
+    path: &'g FieldPath,
+}
+
+impl<'g> Definitions<'g> for Looks<'g> {
+    fn define(&self, scope: &Scope<'g>, name: &str) -> Lowered<Vector<'g>> {
+        let (value, default, widths): (_, _, &[usize]) = match name {
+            "size" => (&self.layer.size, Value::Number(1.0), &[1, 2]),
+            "color" => (&self.layer.color, Value::from([1.0; 4]), &[3, 4]),
+            _ => (&self.layer.rotation, Value::Number(0.0), &[1]),
+        };
+        // A size written as one number reads as one, so that a child can use its parent's anywhere.
+        let value = value.as_ref().unwrap_or(&default);
+        let shaped = scope.shaped(value, &self.path.join(name), widths)?;
+        Ok(if name == "size" && shaped[0] == shaped[1] { shaped[0].into() } else { shaped })
+    }
+}
+
+/// A particle's names, with `size`, `color` and `rotation`.
+pub fn look_scope<'g>(
+    cx: &'g Context<'g>,
+    layer: &'g Layer,
+    path: &'g FieldPath,
+    particle: Particle<'g>,
+) -> Scope<'g> {
+    Scope::of_particle(cx, particle)
+        .with_definitions(["size", "color", "rotation"], Rc::new(Looks { layer, path }))
+}
+
+/// The scope of a pool's particle as it was `back` ticks before its last, and that particle.
+///
+/// A newborn is held at its birth.
+pub fn looking_back<'g>(
+    cx: &'g Context<'g>,
+    plan: &'g Plan<'g>,
+    pool: usize,
+    back: Num<'g>,
+) -> Lowered<Scope<'g>> {
+    let (layer, path) = (plan.pools[pool].layer.expect("the root has no look"), &plan.pools[pool].path);
+    let mut particle = plan.particle(cx, pool, Input::State);
+    let moving = Scope::of_particle(cx, particle.clone());
+    moving.bind("dt", cx.number(cx.tick));
+    let own_back = back.min(particle.age);
+    particle.position = particle.position - travel(&moving, layer, path)? * (own_back * cx.tick);
+    particle.age = particle.age - own_back;
+    let scope = look_scope(cx, layer, path, particle);
+    scope.seeds.set(moving.seeds.get());
+    scope.bind("time", cx.instance(Row::Clock, 1) - back * cx.tick);
+    Ok(scope)
+}
+
+/// Where the scope's particle is drawn: from the anchor, in the world's axes, before scaling.
+fn drawn_position<'g>(scope: &Scope<'g>) -> Vector<'g> {
+    let (cx, particle) = (scope.cx, scope.particle());
+    match particle.space {
+        Space::World => particle.position,
+        Space::Local => {
+            cx.turn(particle.position, Space::Local, Space::World) + cx.instance_vector(Row::Drawn)
+        }
+    }
+}
+
+/// Position (from the anchor), velocity, colour, size, rotation, age and lifetime, as the host sees them.
+pub fn inspection<'g>(scope: &Scope<'g>) -> Lowered<Vec<Num<'g>>> {
+    let (cx, particle) = (scope.cx, scope.particle());
+    let size = scope.get("size")?;
+    let parts = [
+        drawn_position(scope) * cx.scale(),
+        cx.turn(particle.velocity, particle.space, Space::World) * cx.scale(),
+        scope.get("color")?,
+        Vector::from([size.at(0), size.at(1)]).map(|side| side.max(0.0)) * cx.scale(),
+        scope.get("rotation")?,
+        scope.get("age")?,
+        scope.get("lifetime")?,
+    ];
+    Ok(parts.iter().flat_map(|part| part.iter().copied()).collect())
+}
+
+/// The formulas of a layer's sprites.
+pub struct SpriteLook<'g> {
+    /// The eight words of the record, then a float that rises in drawing order.
+    pub record: Vec<Num<'g>>,
+    /// The position from the anchor, then the width and height.
+    pub extent: Vec<Num<'g>>,
+    /// The axis, if all of the layer's sprites share it.
+    pub fixed_axis: Option<[f32; 3]>,
+    /// Whether each rotated instance needs styles of its own.
+    pub turns_with_instance: bool,
+}
+
+/// `style` counts from the effect's first; `order` is that of the sprite's group.
+pub fn sprite<'g>(
+    scope: &Scope<'g>,
+    sprite: &Sprite,
+    path: &FieldPath,
+    style: u32,
+    order: Order,
+) -> Lowered<SpriteLook<'g>> {
+    let (cx, particle) = (scope.cx, scope.particle());
+    // These are lowered before the camera's names exist, since children and statistics read them too.
+    let (own_size, color, own_rotation) = (scope.get("size")?, scope.get("color")?, scope.get("rotation")?);
+    let from_camera = |position| position * cx.scale() + cx.instance_vector(Row::View);
+    bind_camera(scope, from_camera(drawn_position(scope)));
+    let field = |value: &Option<Value>, key, widths, default: Vector<'g>| {
+        value.as_ref().map_or(Ok(default), |value| scope.shaped(value, &path.join(key), widths))
+    };
+    let position = drawn_position(scope) + scope.vector_or(&sprite.offset, &path.join("offset"), [0.0; 3])?;
+    let size = field(&sprite.size, "size", &[1, 2][..], own_size)?;
+    let size = Vector::from([size.at(0), size.at(1)]) * cx.scale();
+
+    let axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
+    let fixed_axis = axis.normalize().constant().filter(|_| sprite.facing != Facing::Camera);
+    let own_axis = (sprite.facing != Facing::Camera && fixed_axis.is_none())
+        .then(|| cx.turn(axis, particle.space, Space::World));
+    let turns_with_instance = particle.space == Space::Local
+        && (fixed_axis.is_some() || sprite.up.is_some() || sprite.facing == Facing::Across);
+    let first_style =
+        if turns_with_instance { cx.instance(Row::Drawn, 3) } else { cx.uniform(Uniform::Style, 1)[0] };
+
+    let cells = sprite.sheet.map_or(1.0, |[columns, rows]| f32::from(columns) * f32::from(rows));
+    let frame = scope.number_or(&sprite.frame, &path.join("frame"), 0.0)?.floor();
+    let seen = from_camera(position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
+    let record = Unpacked {
+        position: seen,
+        size: size * cx.number(if fixed_axis == Some([0.0; 3]) { 0.0 } else { 1.0 }),
+        color,
+        rotation: field(&sprite.rotation, "rotation", &[1], own_rotation)?[0],
+        style: first_style.int_add(style),
+        axis: own_axis,
+        cell: frame.modulo(cx.number(cells)).clamp(0.0, cells - 1.0),
+    };
+    let key = match order {
+        Order::OldestFirst => -particle.age,
+        Order::NewestFirst => particle.age,
+        Order::Depth => seen.dot(-cx.uniform(Uniform::Forward, 3)),
+        Order::Distance => -seen.dot(seen),
+    };
+    Ok(SpriteLook {
+        record: record.pack().into_iter().chain([key]).collect(),
+        extent: (position * cx.scale()).iter().chain(size.iter()).copied().collect(),
+        fixed_axis,
+        turns_with_instance,
+    })
+}
+
+fn bind_camera<'g>(scope: &Scope<'g>, offset: Vector<'g>) {
+    let cx = scope.cx;
+    let (forward, pixel) = (cx.uniform(Uniform::Forward, 3), cx.uniform(Uniform::Pixel, 2));
+    let depth = offset.dot(forward);
+    scope.bind("camera.offset", offset);
+    scope.bind("camera.distance", offset.length());
+    scope.bind("camera.depth", depth);
+    scope.bind("camera.forward", forward);
+    scope.bind("camera.right", cx.uniform(Uniform::Right, 3));
+    scope.bind("camera.up", cx.uniform(Uniform::Up, 3));
+    scope.bind("camera.viewport", cx.uniform(Uniform::Viewport, 2));
+    scope.bind("camera.pixel", (depth * pixel[1] + pixel[0]) / cx.scale());
+}

@@ -1,0 +1,41 @@
+//! From an effect to kernels.
+//!
+//! Every step of every layer is first written as formulas over all that a particle could know. Then
+//! what nothing reads is dropped, and the rest is given columns and registers.
+
+mod birth;
+mod formulas;
+mod link;
+mod look;
+mod motion;
+mod plan;
+pub mod program;
+mod step;
+mod storage;
+mod timing;
+
+use std::sync::Arc;
+
+use brisance_effect::{Effect, Problem};
+use brisance_kernel::{Graph, StandardFloats};
+
+pub use motion::TICK_SLACK;
+pub use plan::ROOT;
+use program::CompiledEffect;
+
+use crate::language::Context;
+
+/// Checks an effect, down to the names and types in its expressions, and prepares its kernels.
+pub fn compile(effect: &Effect) -> Result<CompiledEffect, Vec<Problem>> {
+    let none = |problems: Vec<Problem>| if problems.is_empty() { Ok(()) } else { Err(problems) };
+    none(effect.validate())?;
+    let plan = plan::Plan::new(effect);
+    none(plan.clashes(effect))?;
+
+    let _floats = StandardFloats::enter();
+    let graph = Graph::new();
+    let cx = Context::new(&graph, effect);
+    let mut formulas = formulas::Formulas::new(&cx, &plan)?;
+    formulas.pools.iter_mut().for_each(|pool| storage::fold_constant_slots(&cx, pool));
+    Ok(CompiledEffect(Arc::new(link::link(&cx, &plan, formulas))))
+}

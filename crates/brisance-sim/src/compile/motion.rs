@@ -1,0 +1,142 @@
+//! Ageing, forces and movement.
+
+use brisance_effect::{Attractor, Bounce, FieldPath, Layer, Motion, Value};
+use brisance_kernel::Num;
+
+use crate::language::{Lowered, Particle, Scope, Seeds, Vector, Writable};
+
+/// A particle within a thousandth of a tick of its lifetime is still alive, whatever the rounding.
+pub const TICK_SLACK: f32 = 0.001;
+
+/// A particle after a step, and what happened in it.
+pub struct Advanced<'g> {
+    pub particle: Particle<'g>,
+    /// The length of the step, in ticks and in seconds.
+    pub ticks: Num<'g>,
+    pub seconds: Num<'g>,
+    /// How far it moved.
+    pub path: Vector<'g>,
+    /// A mask.
+    pub died: Num<'g>,
+}
+
+impl<'g> Advanced<'g> {
+    /// A step in which no time passes.
+    pub fn still(particle: Particle<'g>) -> Self {
+        let graph = particle.seed.graph();
+        let zero = graph.number(0.0);
+        Self { particle, ticks: zero, seconds: zero, path: [zero; 3].into(), died: graph.truth(false) }
+    }
+}
+
+/// Takes the scope's particle `ticks` further.
+pub fn advance<'g>(
+    scope: &Scope<'g>,
+    layer: &Layer,
+    path: &FieldPath,
+    ticks: Num<'g>,
+) -> Lowered<Advanced<'g>> {
+    let (cx, before) = (scope.cx, scope.particle());
+    let (age, dt) = (before.age + ticks, ticks * cx.tick);
+    scope.particle.replace(Some(Particle { age, ..before.clone() }));
+    scope.seeds.set(Seeds::new(before.seed, age));
+    scope.bind("dt", dt);
+    let writable =
+        ["position", "velocity", "collided"].map(String::from).into_iter().chain(before.vars.keys().cloned());
+    scope.writable.replace(Writable(writable.collect()));
+
+    // Written so that a lifetime that is not a number ends the particle.
+    let mut died = !((age - TICK_SLACK) * cx.tick).at_most(before.lifetime);
+    for (index, motion) in layer.motion.iter().enumerate() {
+        let path = path.join("motion").join(index);
+        let mut particle = scope.particle();
+        match motion {
+            Motion::Gravity(pull) => {
+                particle.velocity[1] = particle.velocity[1] - scope.number(pull, &path.join("gravity"))? * dt;
+            }
+            Motion::Accelerate(by) => {
+                particle.velocity =
+                    particle.velocity + scope.shaped(by, &path.join("accelerate"), &[3])? * dt;
+            }
+            Motion::Drag(drag) => {
+                particle.velocity = particle.velocity * (-scope.number(drag, &path.join("drag"))? * dt).exp();
+            }
+            Motion::Attractor(attractor) => {
+                particle.velocity = particle.velocity + pull(scope, attractor, &path.join("attractor"))? * dt;
+            }
+            Motion::Bounce(plane) => {
+                particle = bounce(scope, plane, &path.join("bounce"), before.velocity, dt)?
+            }
+            Motion::Kill(condition) => {
+                died = died | scope.number(condition, &path.join("kill"))?.is_nonzero()
+            }
+            Motion::Script(script) => {
+                scope.script(script, &path.join("script"))?;
+                continue;
+            }
+        }
+        scope.particle.replace(Some(particle));
+    }
+    scope.writable.take();
+    let moved = travel(scope, layer, path)? * dt;
+    let mut particle = scope.particle();
+    particle.position = particle.position + moved;
+    Ok(Advanced { path: particle.position - before.position, particle, ticks, seconds: dt, died })
+}
+
+/// The velocity with which the scope's particle moves.
+pub fn travel<'g>(scope: &Scope<'g>, layer: &Layer, path: &FieldPath) -> Lowered<Vector<'g>> {
+    match &layer.travel {
+        Some(travel) => scope.shaped(travel, &path.join("travel"), &[3]),
+        None => Ok(scope.particle().velocity),
+    }
+}
+
+/// From the particle to a point that is measured from the instance or, if `world`, from the world's origin.
+fn towards<'g>(
+    scope: &Scope<'g>,
+    point: &Option<Value>,
+    path: &FieldPath,
+    world: bool,
+) -> Lowered<Vector<'g>> {
+    let (cx, particle, point) = (scope.cx, scope.particle(), scope.vector_or(point, path, [0.0; 3])?);
+    let point =
+        if world { cx.stored_position(point, particle.space) } else { point + cx.origin(particle.space) };
+    Ok(point - particle.position)
+}
+
+fn pull<'g>(scope: &Scope<'g>, attractor: &Attractor, path: &FieldPath) -> Lowered<Vector<'g>> {
+    let offset = towards(scope, &attractor.position, &path.join("position"), attractor.world)?;
+    let strength = scope.number(&attractor.strength, &path.join("strength"))?;
+    let radius = scope.number_or(&attractor.radius, &path.join("radius"), 0.0)?;
+    let distance = offset.length();
+    Ok(offset * (strength * (1.0 - distance / radius).max(0.0) / distance))
+}
+
+/// A particle that would end the step behind the plane starts the step's move from the plane instead,
+/// so that no frame, even between ticks, shows it there.
+fn bounce<'g>(
+    scope: &Scope<'g>,
+    plane: &Bounce,
+    path: &FieldPath,
+    earlier_velocity: Vector<'g>,
+    dt: Num<'g>,
+) -> Lowered<Particle<'g>> {
+    let mut particle = scope.particle();
+    let normal = scope.vector_or(&plane.normal, &path.join("normal"), [0.0, 1.0, 0.0])?.normalize();
+    let axes = if plane.world { brisance_effect::Space::World } else { particle.space };
+    let normal = scope.cx.turn(normal, axes, particle.space);
+    let elasticity = scope.number_or(&plane.elasticity, &path.join("elasticity"), 0.5)?;
+    let friction = scope.number_or(&plane.friction, &path.join("friction"), 0.0)?;
+    let depth = towards(scope, &plane.point, &path.join("point"), plane.world)?.dot(normal);
+    let approach = particle.velocity.dot(normal);
+    let hit = (approach * dt).less(depth);
+    let sliding = particle.velocity - normal * approach;
+    // What this tick's forces added is not given back, or particles would hop for ever instead of resting.
+    let impact = approach.max(earlier_velocity.dot(normal)).min(0.0);
+    let rebound = sliding * (1.0 - friction) - normal * (impact * elasticity);
+    particle.position = (particle.position + normal * depth).when(hit, particle.position);
+    particle.velocity = rebound.when(hit & approach.less(0.0), particle.velocity);
+    particle.collided = particle.collided | (hit & impact.less(0.0));
+    Ok(particle)
+}

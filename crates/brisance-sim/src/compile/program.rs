@@ -1,0 +1,127 @@
+//! A compiled effect: kernels, and where their inputs and outputs lie.
+
+use std::sync::Arc;
+
+use brisance_effect::{Budget, IndexMap, Order};
+use brisance_kernel::Kernel;
+
+use crate::{Material, Style};
+
+/// An effect that is ready to play. Copies share their kernels.
+#[derive(Clone, Debug)]
+pub struct CompiledEffect(pub(crate) Arc<Programs>);
+
+#[derive(Debug)]
+pub struct Programs {
+    pub tick: f64,
+    pub interpolate: bool,
+    pub freeze_unseen_after: Option<f32>,
+    /// Each parameter's default.
+    pub params: IndexMap<String, [f32; 4]>,
+    pub budgets: Vec<BudgetPrograms>,
+    /// The root, then a pool for each layer.
+    pub pools: Vec<PoolPrograms>,
+    pub emitters: Vec<EmitterPrograms>,
+    pub root_birth: StepProgram,
+    /// One for each layer with a sprite. An index into this is also the style's, within the effect.
+    pub sprites: Vec<SpritePrograms>,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Debug)]
+pub struct BudgetPrograms {
+    pub budget: Budget,
+    /// The pools whose particles use it up.
+    pub users: Vec<usize>,
+    /// The emitters whose births it cuts.
+    pub emitters: Vec<usize>,
+}
+
+/// The column that holds each particle's instance.
+pub const OWNER: usize = 0;
+
+#[derive(Debug)]
+pub struct PoolPrograms {
+    pub name: Arc<str>,
+    pub capacity: u32,
+    pub budget: Option<usize>,
+    pub carrier: bool,
+    pub columns: usize,
+    /// The columns that are measured from the anchor, with their axes.
+    pub anchored: Vec<(usize, usize)>,
+    /// For ticks that every instance takes.
+    pub update: StepProgram,
+    /// For ticks that some instances sit out.
+    pub partial_update: StepProgram,
+}
+
+#[derive(Debug)]
+pub struct EmitterPrograms {
+    pub pool: usize,
+    /// How many of the source's values a request holds.
+    pub captures: usize,
+    pub birth: StepProgram,
+}
+
+/// A kernel, and the instance rows to fetch before it runs.
+#[derive(Debug)]
+pub struct Program {
+    pub kernel: Kernel,
+    /// Each row's index, and the first of its four registers.
+    pub rows: Vec<(usize, usize)>,
+    /// The columns that it reads.
+    pub reads: Vec<usize>,
+    /// How many registers its inputs and outputs span.
+    pub registers: usize,
+}
+
+/// The register that an update leaves its mask of deaths in.
+pub const DIED: usize = 0;
+
+#[derive(Debug)]
+pub struct StepProgram {
+    pub program: Program,
+    pub requests: Vec<RequestOutput>,
+    /// In a birth, the first of the input registers: the index, the count, then the captures.
+    pub birth_inputs: usize,
+}
+
+/// Where a step leaves a carried emitter's request: the count, then the captures.
+#[derive(Debug)]
+pub struct RequestOutput {
+    pub emitter: usize,
+    pub registers: std::ops::Range<usize>,
+}
+
+/// The register that a view leaves its sorting key in, after the record's eight.
+pub const KEY: usize = 8;
+
+#[derive(Debug)]
+pub struct SpritePrograms {
+    pub pool: usize,
+    pub material: Arc<Material>,
+    /// Its `material` is the world's to number.
+    pub style: Style,
+    pub turns_with_instance: bool,
+    /// Whether its group is sorted by key.
+    pub keyed: bool,
+    /// For when no instance is scaled, and for when one is.
+    pub view: [Program; 2],
+    pub extent: Program,
+    pub inspect: Program,
+}
+
+/// Layers whose sprites are ordered together.
+#[derive(Debug)]
+pub struct Group {
+    /// Indices into [`Programs::sprites`].
+    pub sprites: Vec<usize>,
+    pub order: Order,
+}
+
+impl Group {
+    /// Whether the pools' own order, forwards or backwards, is not enough.
+    pub fn is_keyed(&self) -> bool {
+        self.sprites.len() > 1 || matches!(self.order, Order::Depth | Order::Distance)
+    }
+}

@@ -1,0 +1,238 @@
+//! How many births an emitter asks for in a step of its source.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use brisance_effect::{FieldPath, Spawn, Trigger, Value};
+use brisance_kernel::Num;
+
+use super::motion::{Advanced, TICK_SLACK};
+use crate::language::{Draws, Input, Lowered, Scope, Seeds, Slot, Transient, Vector, Writable};
+
+/// The most births of one source in one tick, which keeps sums of counts from overflowing.
+const MOST_ASKED: f32 = 1e9;
+
+/// The state that emitters keep besides the user's, which is numbered after it.
+#[derive(Clone, Copy)]
+enum Kept {
+    Serial,
+    /// Masks.
+    Done,
+    On,
+    Starting,
+    /// Ticks left in this phase.
+    Timer,
+    /// The fraction of a birth carried over.
+    Owed,
+    UserState,
+}
+
+/// Whether an emitter starts now, or carries on from stored state.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Begin {
+    Afresh,
+    FromColumns,
+}
+
+/// One emitter on one source, within one kernel.
+pub struct Timing<'a, 'g> {
+    emitter: usize,
+    spawn: &'a Spawn,
+    path: FieldPath,
+    scope: Scope<'g>,
+    pub slots: BTreeMap<Slot, Num<'g>>,
+}
+
+/// The births of a step, and how they are spaced: see [`Transient`].
+struct Births<'g> {
+    count: Num<'g>,
+    lead: Num<'g>,
+    gap: Num<'g>,
+}
+
+impl<'a, 'g> Timing<'a, 'g> {
+    /// `parent` is the scope of the source, and `key` tells this emitter from the source's others.
+    pub fn new(
+        emitter: usize,
+        spawn: &'a Spawn,
+        path: FieldPath,
+        parent: Rc<Scope<'g>>,
+        key: u32,
+        begin: Begin,
+    ) -> Lowered<Self> {
+        let Seeds { fixed, fresh } = parent.seeds.get();
+        let seeds = Seeds { fixed: fixed.hash(key), fresh: fresh.hash(key) };
+        let scope = Scope::new(parent.cx, seeds).with_parent(parent);
+        let mut timing = Self { emitter, spawn, path, scope, slots: BTreeMap::new() };
+        timing.start()?;
+        if begin == Begin::FromColumns {
+            timing.load(Input::State);
+        }
+        Ok(timing)
+    }
+
+    /// Replaces all state by inputs, and returns the user's.
+    pub fn load(&mut self, input: fn(Slot) -> Input) -> Vec<(&'a str, Vector<'g>)> {
+        let cx = self.scope.cx;
+        self.slots.iter_mut().for_each(|(&slot, value)| *value = cx.input(input(slot)));
+        self.user_state()
+    }
+
+    fn user_slot(&self, index: usize, component: usize) -> Slot {
+        Slot::Emitter(self.emitter, Kept::UserState as usize + index, component)
+    }
+
+    fn user_state(&self) -> Vec<(&'a str, Vector<'g>)> {
+        let read = |(index, name): (usize, &'a String)| {
+            let components = self.slots.range(self.user_slot(index, 0)..self.user_slot(index + 1, 0));
+            let components: Vec<_> = components.map(|(_, &value)| value).collect();
+            (name.as_str(), Vector::from_fn(components.len(), |component| components[component]))
+        };
+        self.spawn.state.keys().enumerate().map(read).collect()
+    }
+
+    fn keep_user_state(&mut self, index: usize, value: Vector<'g>) {
+        for (component, &value) in value.iter().enumerate() {
+            self.slots.insert(self.user_slot(index, component), value);
+        }
+    }
+
+    fn kept(&self, kept: Kept) -> Num<'g> {
+        self.slots[&Slot::Emitter(self.emitter, kept as usize, 0)]
+    }
+
+    fn keep(&mut self, kept: Kept, value: Num<'g>) {
+        self.slots.insert(Slot::Emitter(self.emitter, kept as usize, 0), value);
+    }
+
+    /// The mask of emitters that will never ask for anything again.
+    pub fn done(&self) -> Num<'g> {
+        self.kept(Kept::Done)
+    }
+
+    fn number(&self, value: &Option<Value>, key: &str, default: f32) -> Lowered<Num<'g>> {
+        self.scope.number_or(value, &self.path.join(key), default)
+    }
+
+    /// A field whose random numbers are drawn again each time that it takes effect.
+    fn redrawn(&self, value: &Option<Value>, key: &str, default: f32) -> Lowered<Num<'g>> {
+        let seeds = self.scope.seeds.get();
+        self.scope.seeds.set(Seeds { fixed: seeds.fresh, ..seeds });
+        let number = self.number(value, key, default);
+        self.scope.seeds.set(seeds);
+        number
+    }
+
+    fn whole_ticks(&self, seconds: Num<'g>) -> Num<'g> {
+        (seconds / self.scope.cx.tick - TICK_SLACK).ceil()
+    }
+
+    fn start(&mut self) -> Lowered<()> {
+        let (spawn, cx) = (self.spawn, self.scope.cx);
+        self.scope.bind("dt", cx.number(0.0));
+        for (index, (name, value)) in spawn.state.iter().enumerate() {
+            let value = self.scope.value(value, &self.path.join("state").join(name))?;
+            self.scope.bind(name, value);
+            self.keep_user_state(index, value);
+        }
+        let present = match spawn.chance {
+            Some(_) => {
+                Draws::new(&self.scope, &self.path).unit().less(self.number(&spawn.chance, "chance", 1.0)?)
+            }
+            None => cx.graph.truth(true),
+        };
+        let delay = self.whole_ticks(self.number(&spawn.delay, "delay", 0.0)?);
+        let duration = self.whole_ticks(self.number(&spawn.duration, "duration", 0.0)?).max(1.0);
+        let waits = delay.greater(0.0);
+        self.keep(Kept::Serial, cx.graph.bits(0));
+        self.keep(Kept::Done, !present);
+        self.keep(Kept::On, present & !waits);
+        self.keep(Kept::Starting, present & !waits);
+        self.keep(Kept::Timer, waits.select(delay, duration));
+        self.keep(Kept::Owed, cx.number(0.0));
+        Ok(())
+    }
+
+    /// Steps the state, and adds the request's slots. Nothing is asked where `silenced` holds.
+    pub fn step(&mut self, source: &Advanced<'g>, silenced: Num<'g>) -> Lowered<()> {
+        self.scope.bind("dt", source.seconds);
+        self.user_state().into_iter().for_each(|(name, value)| self.scope.bind(name, value));
+        let (births, silenced) = if self.spawn.is_triggered() {
+            (self.triggered(source)?, silenced)
+        } else if self.spawn.count.is_some() {
+            (self.scripted()?, silenced | source.died)
+        } else {
+            (self.scheduled(source)?, silenced | source.died)
+        };
+        let asked = silenced.select(0.0, births.count.clamp(0.0, MOST_ASKED)).to_int();
+        let serial = self.kept(Kept::Serial);
+        self.keep(Kept::Serial, serial.int_add(asked));
+        let path = (0..3).map(|axis| (Transient::Path(axis), source.path[axis]));
+        let request = [
+            (Transient::Asked, asked),
+            (Transient::Serial, serial),
+            (Transient::Lead, births.lead),
+            (Transient::Gap, births.gap),
+            (Transient::Span, source.seconds),
+        ];
+        self.slots.extend(
+            request.into_iter().chain(path).map(|(what, value)| (Slot::Request(self.emitter, what), value)),
+        );
+        Ok(())
+    }
+
+    fn scheduled(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
+        let (spawn, graph) = (self.spawn, self.scope.cx.graph);
+        let [on, done, owed] = [Kept::On, Kept::Done, Kept::Owed].map(|kept| self.kept(kept));
+        let burst =
+            self.kept(Kept::Starting).select(self.redrawn(&spawn.burst, "burst", 0.0)?.max(0.0).floor(), 0.0);
+        let earned =
+            on.select(self.number(&spawn.rate, "rate", 0.0)?.clamp(0.0, f32::MAX) * source.seconds, 0.0);
+        let total = (owed + earned).min(MOST_ASKED);
+        self.keep(Kept::Owed, total.fract());
+
+        let endless = graph.truth(spawn.rate.is_some() && spawn.duration.is_none());
+        let timer = self.kept(Kept::Timer) - source.ticks;
+        let switches = timer.at_most(0.0) & !done & !(on & endless);
+        let pause = self.redrawn(&spawn.pause, "pause", 0.0)?;
+        let next_phase = on.select(pause, self.redrawn(&spawn.duration, "duration", 0.0)?);
+        self.keep(Kept::Timer, switches.select(self.whole_ticks(next_phase).max(1.0), timer));
+        self.keep(Kept::On, on ^ switches);
+        self.keep(Kept::Starting, switches & !on);
+        self.keep(Kept::Done, done | (switches & on & graph.truth(spawn.pause.is_none())));
+
+        // The burst's births come out at or before the start of the step, where they are clamped.
+        let gap = 1.0 / earned;
+        Ok(Births { count: burst + total.floor(), lead: (1.0 - owed - burst) * gap, gap })
+    }
+
+    fn triggered(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
+        let (spawn, cx, done) = (self.spawn, self.scope.cx, self.done());
+        let event = match (spawn.on, &spawn.at_life) {
+            (Some(Trigger::Death), _) => source.died,
+            (Some(Trigger::Collision), _) => source.particle.collided,
+            (None, Some(_)) => {
+                let due = self.number(&spawn.at_life, "at_life", 1.0)? * source.particle.lifetime;
+                ((source.particle.age + TICK_SLACK) * cx.tick).at_least(due)
+            }
+            (None, None) => self.number(&spawn.when, "when", 0.0)?.is_nonzero(),
+        };
+        if spawn.on.is_none() {
+            self.keep(Kept::Done, done | event);
+        }
+        let count = (event & !done).select(self.redrawn(&spawn.burst, "burst", 1.0)?, 0.0);
+        Ok(Births { count, lead: cx.number(1.0), gap: cx.number(0.0) })
+    }
+
+    fn scripted(&mut self) -> Lowered<Births<'g>> {
+        let (spawn, done) = (self.spawn, self.done());
+        self.scope.writable.replace(Writable(spawn.state.keys().cloned().collect()));
+        let count = self.number(&spawn.count.clone().map(Value::from), "count", 0.0)?.floor();
+        self.scope.writable.take();
+        for (index, name) in spawn.state.keys().enumerate() {
+            self.keep_user_state(index, self.scope.get(name)?);
+        }
+        self.keep(Kept::Done, done | self.number(&spawn.until, "until", 0.0)?.is_nonzero());
+        Ok(Births { count: done.select(0.0, count), lead: 1.0 / count, gap: 1.0 / count })
+    }
+}

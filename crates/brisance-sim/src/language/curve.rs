@@ -1,0 +1,61 @@
+//! Piecewise-linear curves and indexed choices.
+
+use brisance_kernel::Num;
+
+use super::Vector;
+use super::functions::match_widths;
+
+/// From this many constant values on, a look-up is quicker than arithmetic on each.
+const TABLE_FROM: usize = 10;
+
+/// Straight lines through `values` at `positions`, read at `x`.
+pub fn curve<'g>(x: Num<'g>, positions: &[f32], values: &mut [Vector<'g>]) -> Result<Vector<'g>, String> {
+    let (Some(&first), Some(&last)) = (positions.first(), positions.last()) else {
+        return Err("a curve needs at least one key".into());
+    };
+    if !positions.is_sorted() || !(last - first).is_finite() {
+        return Err("a curve's keys must be in rising order".into());
+    }
+    match_widths(values)?;
+    let spans = positions.len() as f32 - 1.0;
+    let step = (last - first) / spans;
+    let on_grid =
+        |(index, position): (usize, &f32)| (first + index as f32 * step - position).abs() < step * 1e-3;
+    if is_table(values) && positions.iter().enumerate().all(on_grid) {
+        let place = ((x - first) * (1.0 / step)).clamp(0.0, spans);
+        let (from, to) = (pick_matched(place, values), pick_matched(place, &values[1..]));
+        return Ok(from.zip(to, |from, to| from.mix(to, place.fract().saturate())));
+    }
+    let mut sum = values[0];
+    for (at, value) in positions.windows(2).zip(values.windows(2)) {
+        let slope = 1.0 / (at[1] - at[0]);
+        let part =
+            if slope.is_finite() { ((x - at[0]) * slope).saturate() } else { x.at_least(at[0]).indicator() };
+        sum = sum + (value[1] - value[0]) * part;
+    }
+    Ok(sum)
+}
+
+/// The value at `floor(index)`, clamped.
+pub fn pick<'g>(index: Num<'g>, values: &mut [Vector<'g>]) -> Result<Vector<'g>, String> {
+    match_widths(values)?;
+    Ok(pick_matched(index.max(0.0), values))
+}
+
+fn is_table(values: &[Vector]) -> bool {
+    values.len() >= TABLE_FROM && values.iter().all(|value| value.iter().all(|x| x.constant().is_some()))
+}
+
+fn pick_matched<'g>(index: Num<'g>, values: &[Vector<'g>]) -> Vector<'g> {
+    if !is_table(values) {
+        let later = values.iter().enumerate().skip(1);
+        return later.fold(values[0], |chosen, (at, value)| value.when(index.at_least(at as f32), chosen));
+    }
+    Vector::from_fn(values[0].len(), |component| {
+        let column: Vec<_> = values.iter().filter_map(|value| value[component].constant()).collect();
+        match column.iter().all(|&entry| entry == column[0]) {
+            true => values[0][component],
+            false => index.to_int().lookup(index.graph().table(&column)),
+        }
+    })
+}

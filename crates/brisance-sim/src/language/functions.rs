@@ -1,0 +1,143 @@
+//! The functions that expressions can call.
+
+use std::f32::consts::PI;
+
+use brisance_kernel::Num;
+
+use super::{Draws, Seeds, Vector, curve};
+
+const DEGREES: f32 = 180.0 / PI;
+
+/// How a function is computed from arguments that have been counted.
+enum Body {
+    /// On each component of arguments of one width.
+    Each(for<'g> fn(&[Num<'g>]) -> Num<'g>),
+    /// On arguments of these widths; 0 stands for any, the same for all.
+    Whole(&'static [usize], for<'g> fn(&[Vector<'g>]) -> Vector<'g>),
+    Point(for<'g> fn(&mut Draws<'g>) -> Vector<'g>),
+    Random {
+        fresh: bool,
+    },
+    Curve,
+    Pick,
+}
+
+/// Each function's name, its parameters and its body.
+const FUNCTIONS: &[(&str, &str, Body)] = &[
+    ("abs", "x", Body::Each(|x| x[0].abs())),
+    ("sign", "x", Body::Each(|x| x[0].sign())),
+    ("floor", "x", Body::Each(|x| x[0].floor())),
+    ("ceil", "x", Body::Each(|x| x[0].ceil())),
+    ("round", "x", Body::Each(|x| x[0].round())),
+    ("trunc", "x", Body::Each(|x| x[0].trunc())),
+    ("fract", "x", Body::Each(|x| x[0].fract().saturate())),
+    ("sqrt", "x", Body::Each(|x| x[0].sqrt())),
+    ("exp", "x", Body::Each(|x| x[0].exp())),
+    ("log", "x", Body::Each(|x| x[0].log())),
+    ("min", "a, b", Body::Each(|x| x[0].min(x[1]))),
+    ("max", "a, b", Body::Each(|x| x[0].max(x[1]))),
+    ("pow", "a, b", Body::Each(|x| x[0].pow(x[1]))),
+    ("clamp", "x, low, high", Body::Each(|x| x[0].clamp(x[1], x[2]))),
+    ("saturate", "x", Body::Each(|x| x[0].saturate())),
+    ("mix", "a, b, t", Body::Each(|x| x[0].mix(x[1], x[2]))),
+    ("smoothstep", "from, to, x", Body::Each(|x| smoothstep(((x[2] - x[0]) / (x[1] - x[0])).saturate()))),
+    ("sin", "degrees", Body::Each(|x| bounded(sin_cos(x[0]).0, -1.0, 1.0))),
+    ("cos", "degrees", Body::Each(|x| bounded(sin_cos(x[0]).1, -1.0, 1.0))),
+    ("tan", "degrees", Body::Each(|x| sin_cos(x[0]).0 / sin_cos(x[0]).1)),
+    ("asin", "x", Body::Each(|x| x[0].asin() * DEGREES)),
+    ("acos", "x", Body::Each(|x| x[0].acos() * DEGREES)),
+    ("atan2", "y, x", Body::Each(|x| x[0].atan2(x[1]) * DEGREES)),
+    ("length", "v", Body::Whole(&[0], |v| v[0].length().into())),
+    ("normalize", "v", Body::Whole(&[0], |v| v[0].normalize())),
+    ("dot", "a, b", Body::Whole(&[0, 0], |v| v[0].dot(v[1]).into())),
+    ("cross", "a, b", Body::Whole(&[3, 3], |v| v[0].cross(v[1]))),
+    ("perpendicular", "v", Body::Whole(&[3], |v| v[0].perpendicular())),
+    ("rotate", "v, axis, degrees", Body::Whole(&[3, 3, 1], |v| rotate(v[0], v[1], v[2][0]))),
+    ("curve", "x, x0, y0, x1, y1, ...", Body::Curve),
+    ("pick", "i, a, b, ...", Body::Pick),
+    ("rand", "a, b", Body::Random { fresh: false }),
+    ("jitter", "a, b", Body::Random { fresh: true }),
+    ("in_box", "", Body::Point(|draws| draws.in_box())),
+    ("in_sphere", "", Body::Point(|draws| draws.in_sphere())),
+    ("on_sphere", "", Body::Point(|draws| draws.on_sphere())),
+    ("in_disc", "", Body::Point(|draws| draws.in_disc())),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|function| function.0)
+}
+
+/// The result of a call or why it is wrong; `None` if there is no such function.
+pub fn call<'g>(
+    name: &str,
+    arguments: &mut [Vector<'g>],
+    draws: &mut Draws<'g>,
+    seeds: Seeds<'g>,
+) -> Option<Result<Vector<'g>, String>> {
+    let (_, parameters, body) = FUNCTIONS.iter().find(|function| function.0 == name)?;
+    let counted = arguments.len() == parameters.split_terminator(',').count();
+    draws.seed = if matches!(body, Body::Random { fresh: true }) { seeds.fresh } else { seeds.fixed };
+    Some(match (body, arguments) {
+        (Body::Each(each), arguments) if counted => match_widths(arguments).map(|width| {
+            Vector::from_fn(width, |index| {
+                each(&arguments.iter().map(|argument| argument[index]).collect::<Vec<_>>())
+            })
+        }),
+        (Body::Whole(widths, whole), arguments) if counted => {
+            let expected = widths.iter().map(|&width| if width == 0 { arguments[0].len() } else { width });
+            match expected.zip(&*arguments).find(|(width, argument)| argument.len() != *width) {
+                Some((width, argument)) => Err(format!(
+                    "`{name}({parameters})` needs {} where it is given {}",
+                    Vector::describe(width),
+                    Vector::describe(argument.len())
+                )),
+                None => Ok(whole(arguments)),
+            }
+        }
+        (Body::Point(point), []) => Ok(point(draws)),
+        (Body::Random { .. }, []) => Ok(draws.unit().into()),
+        (Body::Random { .. }, ends @ [_, _]) => match_widths(ends).map(|_| draws.between(ends[0], ends[1])),
+        (Body::Pick, [index, values @ ..]) if index.len() == 1 && !values.is_empty() => {
+            curve::pick(index[0], values)
+        }
+        (Body::Curve, [x, keys @ ..]) if x.len() == 1 && keys.len() % 2 == 0 => {
+            let positions = keys.iter().step_by(2).map(|position| position.constant::<1>().map(|[at]| at));
+            let mut values: Vec<_> = keys.iter().copied().skip(1).step_by(2).collect();
+            match positions.collect::<Option<Vec<_>>>() {
+                Some(positions) => curve::curve(x[0], &positions, &mut values),
+                None => Err("the positions of a curve's keys must be constant numbers".into()),
+            }
+        }
+        _ => Err(format!("the arguments do not fit `{name}({parameters})`")),
+    })
+}
+
+/// Widens all of `values` to the widest, and returns that width.
+pub fn match_widths(values: &mut [Vector]) -> Result<usize, String> {
+    let width = values.iter().map(|value| value.len()).max().unwrap_or(1);
+    for value in values {
+        let mismatch =
+            || format!("{} does not go with {}", Vector::describe(value.len()), Vector::describe(width));
+        *value = value.widened(width).ok_or_else(mismatch)?;
+    }
+    Ok(width)
+}
+
+/// States the range of a result that is computed through its bits, so that bounds can be derived from it.
+fn bounded(value: Num, low: f32, high: f32) -> Num {
+    value.clamp(low, high)
+}
+
+fn sin_cos(degrees: Num) -> (Num, Num) {
+    (degrees / 360.0).sin_cos_turns()
+}
+
+fn smoothstep(t: Num) -> Num {
+    t * t * (3.0 - t * 2.0)
+}
+
+/// Rodrigues's formula.
+fn rotate<'g>(vector: Vector<'g>, axis: Vector<'g>, degrees: Num<'g>) -> Vector<'g> {
+    let (sin, cos) = sin_cos(degrees);
+    vector * cos + axis.cross(vector) * sin + axis * (axis.dot(vector) * (1.0 - cos))
+}

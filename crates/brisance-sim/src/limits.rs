@@ -1,0 +1,10 @@
+//! Limits of the simulation, far above what real effects need.
+
+/// Operations in all of an effect's kernels.
+pub const OPERATIONS: usize = 1_000_000;
+/// `let` names in reach at once.
+pub const LOCALS: usize = 1024;
+/// Generations of particles born from each other within one tick. Later ones are dropped.
+pub const GENERATIONS: usize = 64;
+/// The default of [`Settings::max_particles`](crate::Settings::max_particles).
+pub const PARTICLES: usize = 16_000_000;

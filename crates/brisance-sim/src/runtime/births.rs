@@ -1,0 +1,207 @@
+//! Requests for births: cutting them to fit, and carrying them out.
+
+use brisance_effect::Share;
+use brisance_kernel::{BLOCK, Lanes};
+
+use super::pool::Pool;
+use super::system::System;
+use super::workers::Worker;
+use crate::compile::ROOT;
+use crate::compile::program::{BudgetPrograms, OWNER, Programs, StepProgram};
+use crate::limits::GENERATIONS;
+
+/// A request is its instance's slot, its count, and then its captures.
+const SLOT: usize = 0;
+const COUNT: usize = 1;
+const CAPTURES: usize = 2;
+
+#[derive(Clone, Debug)]
+pub struct Requests {
+    /// The slots of instances that have not ticked yet, and so have no root particle.
+    pub roots: Vec<u32>,
+    /// For each emitter, those of the next generation.
+    pub waiting: Vec<Vec<u32>>,
+    /// For each emitter, those of the generation being born.
+    current: Vec<Vec<u32>>,
+    /// For each slot, the births asked of the budget being shared. All 0 between uses.
+    asked: Vec<u64>,
+}
+
+impl Requests {
+    pub fn new(programs: &Programs) -> Self {
+        let lists = vec![Vec::new(); programs.emitters.len()];
+        Self { roots: Vec::new(), waiting: lists.clone(), current: lists, asked: Vec::new() }
+    }
+}
+
+impl BudgetPrograms {
+    fn free(&self, pools: &[Pool], slot: usize) -> u32 {
+        self.users.iter().fold(self.budget.limit, |free, &pool| free.saturating_sub(pools[pool].live[slot]))
+    }
+}
+
+impl System {
+    pub(super) fn bear_roots(&mut self, worker: &mut Worker) {
+        if !self.requests.roots.is_empty() {
+            let (step, columns) = (&self.programs.root_birth, self.programs.pools[ROOT].columns);
+            let mut nursery =
+                Nursery::new(worker, step, columns, &self.instances.rows, &mut self.pools[ROOT], &mut []);
+            let started = |slot: &mut u32| self.instances.slots[*slot as usize].clock.ticks > 0;
+            self.requests.roots.extract_if(.., started).for_each(|slot| nursery.add(&[slot, 1]));
+            nursery.run();
+        }
+    }
+
+    /// Carries out this tick's requests, then those that the newborns make, and so on.
+    pub(super) fn bear_generations(&mut self, most_alive: usize, worker: &mut Worker) {
+        for generation in 0.. {
+            if self.requests.waiting.iter().all(Vec::is_empty) {
+                break;
+            }
+            // Moving the requests, not the lists, lets each list keep the room that it has grown.
+            let Requests { current, waiting, .. } = &mut self.requests;
+            current.iter_mut().zip(waiting).for_each(|(current, waiting)| current.append(waiting));
+            self.share_budgets();
+            for emitter in 0..self.programs.emitters.len() {
+                if !self.requests.current[emitter].is_empty() {
+                    self.grant(emitter, if generation < GENERATIONS { most_alive } else { 0 });
+                    self.bear(emitter, worker);
+                }
+            }
+        }
+    }
+
+    /// Scales down the requests on each proportional budget, for the instances that ask for too much.
+    fn share_budgets(&mut self) {
+        let Requests { current, asked, .. } = &mut self.requests;
+        asked.resize(self.instances.slots.len(), 0);
+        for budget in self.programs.budgets.iter().filter(|budget| budget.budget.share == Share::Proportional)
+        {
+            macro_rules! each_request {
+                (|$request:ident, $slot:ident| $body:expr) => {
+                    for &emitter in &budget.emitters {
+                        for $request in current[emitter]
+                            .chunks_exact_mut(CAPTURES + self.programs.emitters[emitter].captures)
+                        {
+                            let $slot = $request[SLOT] as usize;
+                            $body;
+                        }
+                    }
+                };
+            }
+            each_request!(|request, slot| asked[slot] += u64::from(request[COUNT]));
+            each_request!(|request, slot| {
+                let free = budget.free(&self.pools, slot);
+                if asked[slot] > u64::from(free) {
+                    let share = ((request[COUNT] as f32 * (free as f32 / asked[slot] as f32)) as u32)
+                        .min(request[COUNT]);
+                    self.counters.dropped += u64::from(std::mem::replace(&mut request[COUNT], share) - share);
+                }
+            });
+            each_request!(|request, slot| asked[slot] = 0);
+        }
+    }
+
+    /// Cuts an emitter's requests, first come first served, and counts the births that are left.
+    fn grant(&mut self, emitter: usize, most_alive: usize) {
+        let (pool, captures) =
+            (self.programs.emitters[emitter].pool, self.programs.emitters[emitter].captures);
+        let limits = &self.programs.pools[pool];
+        let budget = limits.budget.map(|budget| &self.programs.budgets[budget]);
+        for request in self.requests.current[emitter].chunks_exact_mut(CAPTURES + captures) {
+            let (slot, asked) = (request[SLOT] as usize, request[COUNT]);
+            let in_budget = budget.map_or(asked, |budget| asked.min(budget.free(&self.pools, slot)));
+            let live = &mut self.pools[pool].live[slot];
+            let granted = (in_budget.min(limits.capacity - *live) as usize)
+                .min(most_alive.saturating_sub(self.counters.alive));
+            request[COUNT] = granted as u32;
+            *live += granted as u32;
+            self.counters.alive += granted;
+            self.counters.born += granted as u64;
+            self.counters.dropped += u64::from(asked) - granted as u64;
+        }
+    }
+
+    fn bear(&mut self, emitter: usize, worker: &mut Worker) {
+        let (programs, Requests { current, waiting, .. }) =
+            (&self.programs.emitters[emitter], &mut self.requests);
+        let (columns, pool) = (self.programs.pools[programs.pool].columns, &mut self.pools[programs.pool]);
+        let mut nursery = Nursery::new(worker, &programs.birth, columns, &self.instances.rows, pool, waiting);
+        current[emitter].chunks_exact(CAPTURES + programs.captures).for_each(|request| nursery.add(request));
+        nursery.run();
+        current[emitter].clear();
+    }
+}
+
+/// Lays requests out as lanes, and runs the birth kernel on each full block.
+struct Nursery<'a> {
+    worker: &'a mut Worker,
+    step: &'a StepProgram,
+    rows: &'a [Vec<[u32; 4]>],
+    pool: &'a mut Pool,
+    /// Where the newborns' own requests go.
+    waiting: &'a mut [Vec<u32>],
+    len: usize,
+}
+
+impl<'a> Nursery<'a> {
+    fn new(
+        worker: &'a mut Worker,
+        step: &'a StepProgram,
+        columns: usize,
+        rows: &'a [Vec<[u32; 4]>],
+        pool: &'a mut Pool,
+        waiting: &'a mut [Vec<u32>],
+    ) -> Self {
+        worker.prepare(&step.program, &[]);
+        if worker.nursery.len() < columns {
+            worker.nursery.resize(columns, Lanes::default());
+        }
+        Self { worker, step, rows, pool, waiting, len: 0 }
+    }
+
+    #[inline]
+    fn add(&mut self, request: &[u32]) {
+        let mut born = 0;
+        while born < request[COUNT] {
+            let count = ((request[COUNT] - born) as usize).min(BLOCK - self.len);
+            self.lay_out(request, born, count);
+            born += count as u32;
+            if self.len == BLOCK {
+                self.run();
+            }
+        }
+    }
+
+    /// Adds `count` lanes, from birth `first` of a request.
+    #[inline]
+    fn lay_out(&mut self, request: &[u32], first: u32, count: usize) {
+        let (lanes, owners) = (self.len..self.len + count, &mut self.worker.nursery[OWNER]);
+        let (indices, shared) = self.worker.machine.registers_mut()[self.step.birth_inputs..].split_at_mut(1);
+        let shared = shared.iter_mut().zip(&request[COUNT..]);
+        // Small effects ask for one birth at a time, for which filling ranges is several times slower.
+        if count == 1 {
+            (owners[lanes.start], indices[0][lanes.start]) = (request[SLOT], first);
+            shared.for_each(|(register, &value)| register[lanes.start] = value);
+        } else {
+            owners[lanes.clone()].fill(request[SLOT]);
+            indices[0][lanes.clone()].iter_mut().zip(first..).for_each(|(lane, index)| *lane = index);
+            shared.for_each(|(register, &value)| register[lanes.clone()].fill(value));
+        }
+        self.len = lanes.end;
+    }
+
+    /// Bears the lanes that have been laid out.
+    fn run(&mut self) {
+        if self.len == 0 {
+            return;
+        }
+        let (Worker { machine, nursery, .. }, len) = (&mut *self.worker, std::mem::take(&mut self.len));
+        self.step.program.fetch(machine, self.rows, &nursery[OWNER], len);
+        machine.run_in_place(&self.step.program.kernel, nursery, len);
+        for output in &self.step.requests {
+            output.collect(machine, &nursery[OWNER][..len], &mut self.waiting[output.emitter]);
+        }
+        self.pool.append(nursery, len);
+    }
+}

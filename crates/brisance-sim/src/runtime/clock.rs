@@ -1,0 +1,49 @@
+//! An instance's time, in ticks.
+
+use crate::compile::TICK_SLACK;
+
+/// How far an instance has run, and by how much that is ahead of the host.
+///
+/// Only the difference is a float, so precision does not wear off with age.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    pub ticks: u64,
+    /// In ticks: from 0 to 1 when interpolating, from −1 to 0 when not.
+    ahead: f64,
+}
+
+/// The ticks that an update calls for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Due {
+    pub ticks: u32,
+    /// How far through the update the first of them ends, and each one after, as fractions.
+    pub first: f64,
+    pub each: f64,
+}
+
+impl Clock {
+    /// Beyond this many ticks in one update, a float could not tell the fraction of the last.
+    const LONGEST_UPDATE: f64 = 1e11;
+
+    /// Lets `elapsed` ticks of the host's time pass. Of those due, all but the last `most` are skipped.
+    pub fn advance(&mut self, elapsed: f64, interpolate: bool, most: u32) -> Due {
+        let (elapsed, slack) = (elapsed.min(Self::LONGEST_UPDATE), f64::from(TICK_SLACK));
+        let behind = elapsed - self.ahead;
+        // Casts round down without the library call that `floor` needs on the oldest processors.
+        let due = match interpolate {
+            true => ((behind - slack) as u64) + u64::from(((behind - slack) as u64 as f64) < behind - slack),
+            false => (behind + slack) as u64,
+        };
+        let skipped = due.saturating_sub(most.into());
+        let each = 1.0 / elapsed;
+        let first = (self.ahead + skipped as f64 + 1.0) * each;
+        self.ticks = self.ticks.wrapping_add(skipped);
+        self.ahead = due as f64 - behind;
+        Due { ticks: (due - skipped) as u32, first, each }
+    }
+
+    /// How many ticks before the newest the host's time lies.
+    pub fn look_back(&self) -> f32 {
+        if self.ahead < f64::from(TICK_SLACK) { 0.0 } else { self.ahead as f32 }
+    }
+}

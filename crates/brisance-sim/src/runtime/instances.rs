@@ -1,0 +1,189 @@
+//! The instances of one effect, and the rows through which kernels see them.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::clock::{Clock, Due};
+use crate::Spawn;
+use crate::compile::program::Programs;
+use crate::language::Row;
+
+/// How far an instance may stray from its anchor before the anchor follows it. Within this, a float
+/// resolves under a hundredth of a millimetre.
+const REBASE_BEYOND: f32 = 64.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Instance {
+    /// Changes when the instance ends, so that old handles miss.
+    pub generation: u32,
+    pub alive: bool,
+    /// Its place in the world's order of spawning.
+    pub serial: u64,
+    pub emitting: bool,
+    pub time_scale: f64,
+    pub clock: Clock,
+    pub due: Due,
+    /// Seconds since a frame last showed it.
+    pub unseen: f32,
+    pub scale: f32,
+    pub rotation: Quat,
+    /// What its particles' positions are measured from.
+    pub anchor: DVec3,
+    /// Where the host has put it, where it was at the last update, and where at its last tick.
+    pub position: DVec3,
+    pub updated_at: DVec3,
+    pub ticked_at: DVec3,
+    /// Whether its `Origin` and `Path` rows may be out of date.
+    pub moving: bool,
+}
+
+impl Instance {
+    /// A point as this instance's particles store it.
+    fn stored(&self, point: DVec3) -> Vec3 {
+        (point - self.anchor).as_vec3() / self.scale
+    }
+}
+
+/// Instances keep their slots, which their particles name.
+#[derive(Clone, Debug)]
+pub struct Instances {
+    pub slots: Vec<Instance>,
+    /// The slots in use, in order of spawning. Ended ones stay until [`Instances::sweep`].
+    pub used: Vec<u32>,
+    free: Vec<u32>,
+    /// For each [`Row`], its values for each slot.
+    pub rows: Vec<Vec<[u32; 4]>>,
+    /// How many of the used slots have a scale other than 1.
+    pub scaled: usize,
+}
+
+impl Instances {
+    pub fn new(programs: &Programs) -> Self {
+        let rows = vec![Vec::new(); Row::Param(programs.params.len()).index()];
+        Self { slots: Vec::new(), used: Vec::new(), free: Vec::new(), rows, scaled: 0 }
+    }
+
+    pub fn row(&mut self, row: Row, slot: usize) -> &mut [u32; 4] {
+        &mut self.rows[row.index()][slot]
+    }
+
+    /// Sets a row's first three values.
+    pub fn set_vector(&mut self, row: Row, slot: usize, vector: Vec3) {
+        self.row(row, slot)[..3].copy_from_slice(&vector.to_array().map(f32::to_bits));
+    }
+
+    pub fn add(&mut self, programs: &Programs, spawn: &Spawn, serial: u64) -> usize {
+        let slot = self.free.pop().map_or_else(|| self.grow(), |slot| slot as usize);
+        let position = DVec3::from(spawn.position);
+        self.slots[slot] = Instance {
+            generation: self.slots[slot].generation,
+            alive: true,
+            serial,
+            emitting: true,
+            time_scale: 1.0,
+            scale: spawn.scale,
+            anchor: position,
+            position,
+            updated_at: position,
+            ticked_at: position,
+            ..Instance::default()
+        };
+        self.rows.iter_mut().for_each(|row| row[slot] = [0; 4]);
+        self.row(Row::Origin, slot)[3] = spawn.seed_bits(serial);
+        self.row(Row::Anchor, slot)[3] = spawn.scale.to_bits();
+        self.set_vector(Row::Anchor, slot, position.as_vec3());
+        self.rotate(slot, spawn.rotation);
+        for (index, (name, default)) in programs.params.iter().enumerate() {
+            *self.row(Row::Param(index), slot) = spawn.param_or(name, *default).map(f32::to_bits);
+        }
+        self.scaled += usize::from(spawn.scale != 1.0);
+        self.used.push(slot as u32);
+        slot
+    }
+
+    fn grow(&mut self) -> usize {
+        self.slots.push(Instance::default());
+        self.rows.iter_mut().for_each(|row| row.push([0; 4]));
+        self.free.reserve(self.slots.len());
+        self.slots.len() - 1
+    }
+
+    /// `rotation` is a unit quaternion.
+    pub fn rotate(&mut self, slot: usize, rotation: [f32; 4]) {
+        self.slots[slot].rotation = Quat::from_array(rotation);
+        // Written out, since a host can switch the maths library to fused or reordered arithmetic.
+        let ([x, y, z, w], twice) = (rotation, |a: f32, b: f32| 2.0 * (a + b));
+        let axes = [
+            [1.0 - twice(y * y, z * z), twice(x * y, w * z), twice(x * z, -w * y)],
+            [twice(x * y, -w * z), 1.0 - twice(x * x, z * z), twice(y * z, w * x)],
+            [twice(x * z, w * y), twice(y * z, -w * x), 1.0 - twice(x * x, y * y)],
+        ];
+        (0..3).for_each(|axis| self.set_vector(Row::Axis(axis), slot, axes[axis].into()));
+    }
+
+    /// Puts an instance somewhere. Unless it jumps, it travels there during the next update.
+    pub fn place(&mut self, slot: usize, position: DVec3, jump: bool) {
+        let instance = &mut self.slots[slot];
+        (instance.position, instance.moving) = (position, true);
+        if jump {
+            (instance.updated_at, instance.ticked_at) = (position, position);
+        }
+        let drawn = instance.stored(position);
+        self.set_vector(Row::Drawn, slot, drawn);
+    }
+
+    /// Brings a moving instance to the end of tick `index` of this update.
+    ///
+    /// If its anchor had to follow, returns what to subtract from its particles' positions.
+    pub fn travel(&mut self, slot: usize, index: u32) -> Option<Vec3> {
+        let instance = &mut self.slots[slot];
+        let fraction = instance.due.first + instance.due.each * f64::from(index);
+        let reached = match fraction < 1.0 {
+            true => instance.updated_at + (instance.position - instance.updated_at) * fraction,
+            false => instance.position,
+        };
+        let path = (reached - instance.ticked_at).as_vec3() / instance.scale;
+        instance.ticked_at = reached;
+        instance.moving = path != Vec3::ZERO || reached != instance.position;
+        let shift =
+            Some(instance.stored(reached)).filter(|origin| origin.abs().max_element() > REBASE_BEYOND);
+        if shift.is_some() {
+            instance.anchor = reached;
+        }
+        let (origin, drawn) = (instance.stored(reached), instance.stored(instance.position));
+        let anchor = instance.anchor.as_vec3();
+        for (row, vector) in
+            [(Row::Origin, origin), (Row::Path, path), (Row::Drawn, drawn), (Row::Anchor, anchor)]
+        {
+            self.set_vector(row, slot, vector);
+        }
+        shift
+    }
+
+    /// Moves every instance and its particles at once.
+    pub fn shift(&mut self, by: DVec3) {
+        for slot in 0..self.slots.len() {
+            let Instance { anchor, position, updated_at, ticked_at, .. } = &mut self.slots[slot];
+            [anchor, position, updated_at, ticked_at].into_iter().for_each(|point| *point += by);
+            self.set_vector(Row::Anchor, slot, self.slots[slot].anchor.as_vec3());
+        }
+    }
+
+    /// Invalidates an instance's handles.
+    pub fn end(&mut self, slot: usize) {
+        let instance = &mut self.slots[slot];
+        instance.alive = false;
+        instance.generation = instance.generation.wrapping_add(1);
+    }
+
+    /// Frees the slots of ended instances, whose particles must be gone.
+    pub fn sweep(&mut self) {
+        self.used.retain(|&slot| {
+            let instance = &self.slots[slot as usize];
+            if !instance.alive {
+                self.scaled -= usize::from(instance.scale != 1.0);
+                self.free.push(slot);
+            }
+            instance.alive
+        });
+    }
+}

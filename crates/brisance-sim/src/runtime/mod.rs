@@ -1,0 +1,16 @@
+//! The running state of one effect, and its ticks.
+
+mod births;
+mod clock;
+mod inspect;
+mod instances;
+mod pool;
+mod system;
+mod tick;
+mod workers;
+
+pub use inspect::{Particle, StateHasher};
+pub use instances::Instance;
+pub use pool::Page;
+pub use system::{Counters, System};
+pub use workers::{Job, Worker, Workers};

@@ -1,0 +1,87 @@
+//! The particles of one layer, from all instances, in order of birth.
+
+use brisance_kernel::{BLOCK, Lanes};
+
+use crate::compile::program::OWNER;
+
+/// Up to a block of particles. Its columns lie together, and kernels run on them where they are.
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub columns: Box<[Lanes]>,
+    pub len: usize,
+}
+
+impl Page {
+    pub fn owners(&self) -> &[u32] {
+        &self.columns[OWNER][..self.len]
+    }
+
+    /// Takes as many of `lanes` of other columns as fit, and returns how many.
+    fn take(&mut self, columns: &[Lanes], lanes: std::ops::Range<usize>) -> usize {
+        let count = lanes.len().min(BLOCK - self.len);
+        for (own, other) in self.columns.iter_mut().zip(columns) {
+            own[self.len..self.len + count].copy_from_slice(&other[lanes.start..lanes.start + count]);
+        }
+        self.len += count;
+        count
+    }
+}
+
+/// A death moves only the later particles of its own page, and growth moves none.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    pub pages: Vec<Page>,
+    spare: Vec<Page>,
+    columns: usize,
+    /// Live particles, in all and for each instance.
+    pub len: usize,
+    pub live: Vec<u32>,
+}
+
+impl Pool {
+    pub fn new(columns: usize) -> Self {
+        Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new() }
+    }
+
+    /// Adds the first `len` lanes of `columns`. The caller has counted them in `live`.
+    pub fn append(&mut self, columns: &[Lanes], len: usize) {
+        let taken = self.pages.last_mut().map_or(0, |last| last.take(columns, 0..len));
+        if taken < len {
+            let mut page = self.empty_page();
+            page.take(columns, taken..len);
+            self.pages.push(page);
+        }
+        self.len += len;
+    }
+
+    fn empty_page(&mut self) -> Page {
+        loop {
+            if let Some(page) = self.spare.pop() {
+                return Page { len: 0, ..page };
+            }
+            // Room to spare, so that a population that only wavers allocates nothing.
+            let more = 2 + self.pages.len().min(16) / 4 + self.pages.len() / 16;
+            self.pages.reserve(more);
+            self.spare.reserve(self.pages.len() + more);
+            self.spare
+                .resize_with(more, || Page { columns: vec![Lanes::default(); self.columns].into(), len: 0 });
+        }
+    }
+
+    /// Joins neighbours that deaths have left with one page's worth or less.
+    pub fn tidy(&mut self) {
+        let mut kept = 0;
+        for index in 0..self.pages.len() {
+            let (before, [page, ..]) = self.pages.split_at_mut(index) else { break };
+            match before[..kept].last_mut() {
+                _ if page.len == 0 => {}
+                Some(last) if last.len + page.len <= BLOCK => _ = last.take(&page.columns, 0..page.len),
+                _ => {
+                    self.pages.swap(kept, index);
+                    kept += 1;
+                }
+            }
+        }
+        self.spare.extend(self.pages.drain(kept..));
+    }
+}

@@ -1,0 +1,205 @@
+//! An effect with all of its instances: starting, updating and ending them.
+
+use std::sync::Arc;
+
+use brisance_kernel::{LaneSet, Simd};
+use glam::Vec3;
+
+use super::births::Requests;
+use super::instances::Instances;
+use super::pool::Pool;
+use super::workers::Workers;
+use crate::compile::ROOT;
+use crate::compile::program::{OWNER, Programs};
+use crate::language::Row;
+use crate::{Settings, Spawn};
+
+/// How an effect has fared, over all of its instances.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    /// Particles alive now.
+    pub alive: usize,
+    /// Particles born so far.
+    pub born: u64,
+    /// Births refused by a capacity, a budget or the world's limit.
+    pub dropped: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct System {
+    pub programs: Arc<Programs>,
+    pub instances: Instances,
+    pub pools: Vec<Pool>,
+    pub counters: Counters,
+    pub(super) requests: Requests,
+    /// Instances that one of the pools has just run out of particles for.
+    pub(super) emptied: Vec<u32>,
+    /// For each slot, what to subtract from positions before this tick.
+    shifts: Vec<Vec3>,
+    /// Whether killed instances still have particles.
+    has_killed: bool,
+    /// Counts the changes that could move or resize a sprite.
+    pub revision: u64,
+}
+
+impl System {
+    pub fn new(programs: Arc<Programs>) -> Self {
+        Self {
+            instances: Instances::new(&programs),
+            pools: programs.pools.iter().map(|pool| Pool::new(pool.columns)).collect(),
+            counters: Counters::default(),
+            requests: Requests::new(&programs),
+            emptied: Vec::new(),
+            shifts: Vec::new(),
+            has_killed: false,
+            revision: 1,
+            programs,
+        }
+    }
+
+    pub fn spawn(&mut self, spawn: &Spawn, serial: u64) -> usize {
+        let slot = self.instances.add(&self.programs, spawn, serial);
+        self.pools.iter_mut().for_each(|pool| pool.live.resize(self.instances.slots.len(), 0));
+        self.pools[ROOT].live[slot] = 1;
+        self.requests.roots.push(slot as u32);
+        self.revision += 1;
+        slot
+    }
+
+    /// Its particles go in the next [`System::purge`], so that many kills cost one pass.
+    pub fn kill(&mut self, slot: usize) {
+        self.instances.end(slot);
+        for (index, pool) in self.pools.iter_mut().enumerate() {
+            let live = std::mem::take(&mut pool.live[slot]) as usize;
+            self.counters.alive -= if index == ROOT { 0 } else { live };
+        }
+        self.has_killed = true;
+    }
+
+    /// Removes the particles of killed instances.
+    pub fn purge(&mut self, simd: Simd) {
+        if !std::mem::take(&mut self.has_killed) {
+            return;
+        }
+        let slots = &self.instances.slots;
+        self.requests.roots.retain(|&slot| slots[slot as usize].alive);
+        for pool in &mut self.pools {
+            for page in &mut pool.pages {
+                let (mut killed, len) = (LaneSet::default(), page.len);
+                for lane in (0..len).filter(|&lane| !slots[page.columns[OWNER][lane] as usize].alive) {
+                    killed.insert(lane);
+                    page.len -= 1;
+                }
+                simd.remove(&mut page.columns, len, &killed);
+                pool.len -= len - page.len;
+            }
+            pool.tidy();
+        }
+        self.instances.sweep();
+        self.revision += 1;
+    }
+
+    /// Runs the ticks that `seconds` call for, with at most `most_alive` particles.
+    ///
+    /// `finished` gets the slot and generation of each instance that runs out.
+    pub fn update(
+        &mut self,
+        seconds: f64,
+        settings: &Settings,
+        most_alive: usize,
+        workers: &mut Workers,
+        mut finished: impl FnMut(u32, u32),
+    ) {
+        self.purge(workers.simd());
+        for index in 0..self.advance_clocks(seconds, settings) {
+            let everyone = self.begin_tick(index);
+            self.tick(everyone, most_alive, workers);
+            let mut any_ended = false;
+            while let Some(slot) = self.emptied.pop() {
+                let instance = &self.instances.slots[slot as usize];
+                if instance.alive && self.pools.iter().all(|pool| pool.live[slot as usize] == 0) {
+                    finished(slot, instance.generation);
+                    self.instances.end(slot as usize);
+                    any_ended = true;
+                }
+            }
+            if any_ended {
+                self.instances.sweep();
+            }
+            if self.instances.used.is_empty() {
+                break;
+            }
+        }
+        for &slot in &self.instances.used {
+            let instance = &mut self.instances.slots[slot as usize];
+            instance.updated_at = instance.position;
+        }
+        self.revision += 1;
+    }
+
+    /// Returns the most ticks that any instance is due.
+    fn advance_clocks(&mut self, seconds: f64, settings: &Settings) -> u32 {
+        let programs = &*self.programs;
+        let (ticks, most) = (seconds / programs.tick, (settings.max_catch_up / programs.tick + 1.0) as u32);
+        let patience =
+            programs.freeze_unseen_after.filter(|_| settings.freeze_unseen).unwrap_or(f32::INFINITY);
+        let mut longest = 0;
+        for &slot in &self.instances.used {
+            let instance = &mut self.instances.slots[slot as usize];
+            let speed = if instance.unseen >= patience { 0.0 } else { instance.time_scale };
+            instance.unseen += seconds as f32;
+            instance.due = instance.clock.advance(ticks * speed, programs.interpolate, most.max(1));
+            if speed == 0.0 {
+                // No time passes for it on the way, so it leaves no trail there.
+                instance.ticked_at = instance.position;
+            }
+            longest = longest.max(instance.due.ticks);
+        }
+        longest
+    }
+
+    /// Readies the rows for tick `index` of this update. Returns whether every instance takes it.
+    fn begin_tick(&mut self, index: u32) -> bool {
+        let mut everyone = true;
+        for used in 0..self.instances.used.len() {
+            let slot = self.instances.used[used] as usize;
+            let instance = &mut self.instances.slots[slot];
+            let ticking = index < instance.due.ticks;
+            instance.clock.ticks = instance.clock.ticks.wrapping_add(ticking.into());
+            let (ticks, moving) = (instance.clock.ticks, instance.moving);
+            let [ticking_mask, emitting_mask] =
+                [ticking, instance.emitting].map(|holds| u32::from(holds).wrapping_neg());
+            let seconds = (ticks as f64 * self.programs.tick) as f32;
+            *self.instances.row(Row::Clock, slot) =
+                [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask];
+            everyone &= ticking;
+            if ticking
+                && moving
+                && let Some(shift) = self.instances.travel(slot, index)
+            {
+                self.shifts.resize(self.instances.slots.len(), Vec3::ZERO);
+                self.shifts[slot] = shift;
+            }
+        }
+        self.follow_anchors();
+        everyone
+    }
+
+    /// Keeps particles where they are in the world when their anchors have moved.
+    fn follow_anchors(&mut self) {
+        if self.shifts.is_empty() {
+            return;
+        }
+        for (pool, programs) in self.pools.iter_mut().zip(&self.programs.pools) {
+            for page in &mut pool.pages {
+                for lane in 0..page.len {
+                    let shift = self.shifts[page.columns[OWNER][lane] as usize];
+                    for &(column, axis) in programs.anchored.iter().filter(|_| shift != Vec3::ZERO) {
+                        page.columns[column].floats_mut()[lane] -= shift[axis];
+                    }
+                }
+            }
+        }
+        self.shifts.clear();
+    }
+}

@@ -1,0 +1,89 @@
+//! One tick: a pass over each pool, then the births that it asked for.
+
+use brisance_kernel::Machine;
+
+use super::pool::Page;
+use super::system::System;
+use super::workers::{Job, Worker, Workers};
+use crate::compile::ROOT;
+use crate::compile::program::{DIED, OWNER, RequestOutput, StepProgram};
+
+impl Job for &mut [Page] {
+    fn pages(&self) -> usize {
+        self.len()
+    }
+
+    fn split(self, pages: usize) -> (Self, Self) {
+        self.split_at_mut(pages)
+    }
+}
+
+impl System {
+    /// `everyone` says that no instance sits this tick out.
+    pub(super) fn tick(&mut self, everyone: bool, most_alive: usize, workers: &mut Workers) {
+        self.bear_roots(&mut workers.all[0]);
+        for (index, (pool, programs)) in self.pools.iter_mut().zip(&self.programs.pools).enumerate() {
+            if pool.len == 0 {
+                continue;
+            }
+            let step = if everyone { &programs.update } else { &programs.partial_update };
+            let (rows, before) = (&self.instances.rows, pool.len);
+            for worker in
+                workers.run(&mut pool.pages[..], |worker, pages| update_pages(worker, step, rows, pages))
+            {
+                pool.len -= worker.deaths.len();
+                for slot in worker.deaths.drain(..) {
+                    pool.live[slot as usize] -= 1;
+                    if pool.live[slot as usize] == 0 {
+                        self.emptied.push(slot);
+                    }
+                }
+                for (output, found) in step.requests.iter().zip(&mut worker.requests) {
+                    self.requests.waiting[output.emitter].append(found);
+                }
+            }
+            if pool.len < before {
+                self.counters.alive -= if index == ROOT { 0 } else { before - pool.len };
+                pool.tidy();
+            }
+        }
+        self.bear_generations(most_alive, &mut workers.all[0]);
+    }
+}
+
+fn update_pages(worker: &mut Worker, step: &StepProgram, rows: &[Vec<[u32; 4]>], mut pages: &mut [Page]) {
+    worker.prepare(&step.program, &[]);
+    if worker.requests.len() < step.requests.len() {
+        worker.requests.resize_with(step.requests.len(), Vec::new);
+    }
+    let (simd, machine) = (worker.machine.simd(), &mut worker.machine);
+    while let [page, later @ ..] = pages {
+        if let Some(next) = later.first() {
+            simd.prefetch(&next.columns, next.len);
+        }
+        step.program.fetch(machine, rows, &page.columns[OWNER], page.len);
+        machine.run_in_place(&step.program.kernel, &mut page.columns, page.len);
+        for (output, found) in step.requests.iter().zip(&mut worker.requests) {
+            output.collect(machine, page.owners(), found);
+        }
+        let died = simd.nonzero(&machine.registers()[DIED], page.len);
+        if !died.is_empty() {
+            let before = worker.deaths.len();
+            worker.deaths.extend(died.iter().map(|lane| page.columns[OWNER][lane]));
+            simd.remove(&mut page.columns, page.len, &died);
+            page.len -= worker.deaths.len() - before;
+        }
+        pages = later;
+    }
+}
+
+impl RequestOutput {
+    /// Adds the request of each lane that asks for births.
+    pub(super) fn collect(&self, machine: &Machine, owners: &[u32], requests: &mut Vec<u32>) {
+        let registers = &machine.registers()[self.registers.clone()];
+        for lane in machine.simd().nonzero(&registers[0], owners.len()).iter() {
+            requests.push(owners[lane]);
+            requests.extend(registers.iter().map(|register| register[lane]));
+        }
+    }
+}

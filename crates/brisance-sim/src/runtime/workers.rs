@@ -1,0 +1,101 @@
+//! Working memory, and the sharing of pages among threads.
+
+use brisance_kernel::{Lanes, Machine, Simd, StandardFloats};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::compile::program::Program;
+
+/// Fewer pages than this are done sooner than another thread wakes.
+const PAGES_WORTH_A_THREAD: usize = 48;
+
+/// One thread's memory.
+#[derive(Debug)]
+pub struct Worker {
+    pub machine: Machine,
+    /// The instance of each particle that died in a pass.
+    pub deaths: Vec<u32>,
+    /// For each emitter that a pool carries, the requests of a pass: instance, count and captures.
+    pub requests: Vec<Vec<u32>>,
+    /// The columns of newborns, before they join their pool.
+    pub nursery: Vec<Lanes>,
+}
+
+impl Worker {
+    pub fn new(simd: Simd) -> Self {
+        Self { machine: Machine::new(simd), deaths: Vec::new(), requests: Vec::new(), nursery: Vec::new() }
+    }
+
+    pub fn prepare(&mut self, program: &Program, uniforms: &[u32]) {
+        self.machine.reserve(program.registers);
+        self.machine.prepare(&program.kernel, |index| uniforms[index]);
+    }
+}
+
+impl Program {
+    /// Puts the rows of each lane's instance where the kernel reads them.
+    pub fn fetch(&self, machine: &mut Machine, rows: &[Vec<[u32; 4]>], owners: &Lanes, len: usize) {
+        let simd = machine.simd();
+        for &(row, register) in &self.rows {
+            let registers =
+                machine.registers_mut()[register..].first_chunk_mut().expect("reserved with the kernel");
+            simd.gather(&rows[row], owners, len, registers);
+        }
+    }
+}
+
+/// Work on a run of pages.
+pub trait Job: Sized + Send {
+    fn pages(&self) -> usize;
+
+    /// The first `pages`, and the rest.
+    fn split(self, pages: usize) -> (Self, Self);
+}
+
+#[derive(Debug)]
+pub struct Workers {
+    /// At least one. Earlier ones get earlier pages.
+    pub all: Vec<Worker>,
+    threads: Option<ThreadPool>,
+}
+
+impl Workers {
+    /// If the system refuses threads, the caller's does everything; the results are the same.
+    pub fn new(threads: usize, simd: Simd) -> Self {
+        let builder =
+            || ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("brisance-{index}"));
+        let threads = (threads > 1).then(builder).and_then(|builder| builder.build().ok());
+        let count = threads.as_ref().map_or(1, ThreadPool::current_num_threads);
+        Self { all: (0..count).map(|_| Worker::new(simd)).collect(), threads }
+    }
+
+    pub fn simd(&self) -> Simd {
+        self.all[0].machine.simd()
+    }
+
+    /// How many pages to handle at a time when each has results that must be used in order.
+    pub fn wave(&self) -> usize {
+        if self.threads.is_some() { self.all.len() * PAGES_WORTH_A_THREAD * 2 } else { 1 }
+    }
+
+    /// Shares a job out, and returns the workers that took part.
+    pub fn run<J: Job>(&mut self, job: J, work: impl Fn(&mut Worker, J) + Sync) -> &mut [Worker] {
+        let count = (job.pages() / PAGES_WORTH_A_THREAD).clamp(1, self.all.len());
+        let workers = &mut self.all[..count];
+        match &self.threads {
+            Some(threads) if count > 1 => threads.install(|| fork(workers, job, &work)),
+            _ => work(&mut workers[0], job),
+        }
+        workers
+    }
+}
+
+fn fork<J: Job>(workers: &mut [Worker], job: J, work: &(impl Fn(&mut Worker, J) + Sync)) {
+    if let [worker] = workers {
+        let _floats = StandardFloats::enter();
+        return work(worker, job);
+    }
+    let (count, pages) = (workers.len(), job.pages());
+    let (early_workers, late_workers) = workers.split_at_mut(count / 2);
+    let (early, late) = job.split(pages * (count / 2) / count);
+    rayon::join(|| fork(early_workers, early, work), || fork(late_workers, late, work));
+}

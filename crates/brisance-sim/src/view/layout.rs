@@ -1,0 +1,178 @@
+//! Where each instance's sprites go in a frame, and how the frame splits into batches.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use brisance_effect::Order;
+use glam::DVec3;
+
+use super::EffectView;
+use super::sort::{Sorter, sortable};
+use crate::runtime::System;
+use crate::{Batch, Camera, Material, Projection, SpriteRecord, Style};
+
+/// The cursor of an instance that is not shown.
+pub const HIDDEN: u32 = u32::MAX;
+
+/// What must be done to a run once its records are in place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrange {
+    Keep,
+    Reverse,
+    ByKey,
+}
+
+/// The sprites of one group of one instance or, in a frame without order, of one whole layer.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub sprites: Range<usize>,
+    pub arrange: Arrange,
+    /// `None` if its layers' materials differ.
+    material: Option<u32>,
+}
+
+/// Where a layer's records go.
+#[derive(Debug, Default)]
+pub struct Destination {
+    /// Where they start if they stay together, in the pool's order.
+    pub together: Option<usize>,
+    /// Otherwise, for each slot, where its next one goes.
+    pub cursors: Vec<u32>,
+}
+
+#[derive(Debug, Default)]
+pub struct Layout {
+    /// How many sprites the frame has.
+    pub len: usize,
+    pub runs: Vec<Run>,
+    /// For each effect, for each of its sprite layers.
+    pub destinations: Vec<Vec<Destination>>,
+    /// Each shown instance's effect and slot, and its key.
+    instances: Vec<(u32, u32)>,
+    keys: Vec<u32>,
+    sorter: Sorter,
+    batches: Vec<Batch>,
+}
+
+impl Layout {
+    pub fn plan(&mut self, effects: &[EffectView], systems: &[System], camera: &Camera) {
+        self.len = 0;
+        self.runs.clear();
+        self.destinations.resize_with(effects.len(), Vec::new);
+        let ordered = effects.iter().any(|effect| !effect.additive && !effect.shown.is_empty());
+        for (index, (effect, system)) in
+            effects.iter().zip(systems).enumerate().filter(|(_, (effect, _))| !effect.shown.is_empty())
+        {
+            self.destinations[index].resize_with(effect.styles.len(), Destination::default);
+            for destination in &mut self.destinations[index] {
+                destination.together = None;
+                destination.cursors.clear();
+                if ordered || effect.partly_hidden {
+                    destination.cursors.resize(system.instances.slots.len(), HIDDEN);
+                }
+            }
+            if !ordered {
+                self.plan_by_layer(index, effect, system);
+            }
+        }
+        if ordered {
+            self.plan_by_instance(effects, systems, camera);
+        }
+    }
+
+    fn plan_by_layer(&mut self, index: usize, effect: &EffectView, system: &System) {
+        for ((sprite, style), destination) in
+            system.programs.sprites.iter().zip(&effect.styles).zip(&mut self.destinations[index])
+        {
+            let (pool, start) = (&system.pools[sprite.pool], self.len);
+            if effect.partly_hidden {
+                for &slot in &effect.shown {
+                    destination.cursors[slot as usize] = self.len as u32;
+                    self.len += pool.live[slot as usize] as usize;
+                }
+            } else {
+                destination.together = Some(start);
+                self.len += pool.len;
+            }
+            self.runs.push(Run {
+                sprites: start..self.len,
+                arrange: Arrange::Keep,
+                material: Some(style.material),
+            });
+        }
+    }
+
+    /// Far to near. In perspective that is by distance, which does not change as the camera turns.
+    fn plan_by_instance(&mut self, effects: &[EffectView], systems: &[System], camera: &Camera) {
+        let (eye, forward) = (DVec3::from(camera.position), DVec3::from(camera.forward.map(f64::from)));
+        let perspective = matches!(camera.projection, Projection::Perspective { .. });
+        self.instances.clear();
+        self.keys.clear();
+        for (index, (effect, system)) in (0..).zip(effects.iter().zip(systems)) {
+            for &slot in &effect.shown {
+                let offset = system.instances.slots[slot as usize].position - eye;
+                self.instances.push((index, slot));
+                self.keys.push(sortable(-offset.dot(if perspective { offset } else { forward }) as f32));
+            }
+        }
+        for (index, slot) in self.sorter.order(&self.keys).map(|at| self.instances[at]) {
+            let (index, slot) = (index as usize, slot as usize);
+            let (effect, system) = (&effects[index], &systems[index]);
+            for group in &system.programs.groups {
+                let start = self.len;
+                for &sprite in &group.sprites {
+                    let destination = &mut self.destinations[index][sprite];
+                    destination.cursors[slot] = self.len as u32;
+                    destination.together =
+                        (effect.shown.len() == 1 && !effect.partly_hidden).then_some(self.len);
+                    self.len += system.pools[system.programs.sprites[sprite].pool].live[slot] as usize;
+                }
+                let arrange = match group.order {
+                    _ if effect.additive => Arrange::Keep,
+                    _ if group.is_keyed() => Arrange::ByKey,
+                    Order::NewestFirst => Arrange::Reverse,
+                    _ => Arrange::Keep,
+                };
+                let first = effect.styles[group.sprites[0]].material;
+                let material = group
+                    .sprites
+                    .iter()
+                    .all(|&sprite| effect.styles[sprite].material == first)
+                    .then_some(first);
+                self.runs.push(Run { sprites: start..self.len, arrange, material });
+            }
+        }
+    }
+
+    /// Joins the runs wherever one pipeline can draw on.
+    pub fn batches(
+        &mut self,
+        sprites: &[SpriteRecord],
+        styles: &[Style],
+        materials: &[Arc<Material>],
+        common: &[bool],
+    ) -> &[Batch] {
+        self.batches.clear();
+        let mut add = |range: Range<usize>, material: u32, continues_run: bool| {
+            let is_common = |material: Option<u32>| material.is_none_or(|material| common[material as usize]);
+            // The passes of a material take turns over one instance's sprites, not over several instances'.
+            let one_pass = || continues_run || materials[material as usize].passes.len() == 1;
+            match self.batches.last_mut() {
+                Some(last) if last.material == Some(material) && one_pass() => last.sprites.end = range.end,
+                Some(last) if is_common(last.material) && is_common(Some(material)) => {
+                    *last = Batch { sprites: last.sprites.start..range.end, material: None };
+                }
+                _ => self.batches.push(Batch { sprites: range, material: Some(material) }),
+            }
+        };
+        for run in self.runs.iter().filter(|run| !run.sprites.is_empty()) {
+            match run.material {
+                Some(material) => add(run.sprites.clone(), material, false),
+                None => run.sprites.clone().for_each(|at| {
+                    add(at..at + 1, styles[usize::from(sprites[at].style)].material, at > run.sprites.start);
+                }),
+            }
+        }
+        &self.batches
+    }
+}
