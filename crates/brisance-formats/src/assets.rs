@@ -1,6 +1,6 @@
 //! The files that effects use, decoded when first wanted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -29,30 +29,44 @@ pub fn texture_stand_in(name: &str) -> &'static str {
 #[derive(Debug, Default)]
 pub struct Assets {
     images: HashMap<String, Asset<Result<Bitmap, ImageError>>>,
-    stand_ins: Vec<Location>,
+    stand_ins: Places,
     image_bytes: AtomicU64,
 }
 
 #[derive(Debug)]
 struct Asset<T> {
     file: File,
-    uses: Vec<Location>,
+    uses: Places,
     decoded: OnceLock<T>,
+}
+
+/// Places in scripts, by file and offset.
+#[derive(Debug, Default)]
+struct Places(HashMap<String, BTreeMap<usize, Location>>);
+
+impl Places {
+    fn insert(&mut self, at: &Location) {
+        self.0.entry(at.file().into()).or_default().insert(at.span().start, at.clone());
+    }
+
+    fn first_in(&self, entry: &Entry) -> Option<&Location> {
+        entry.extents().find_map(|extent| Some(self.0.get(extent.file())?.range(extent.span()).next()?.1))
+    }
 }
 
 impl Assets {
     fn image_entry(&mut self, file: &File) -> &mut Asset<Result<Bitmap, ImageError>> {
-        let unread = || Asset { file: file.clone(), uses: Vec::new(), decoded: OnceLock::new() };
+        let unread = || Asset { file: file.clone(), uses: Places::default(), decoded: OnceLock::new() };
         self.images.entry(file.name().into()).or_insert_with(unread)
     }
 
     pub(crate) fn add_texture(&mut self, file: File, at: &Location) -> String {
-        self.image_entry(&file).uses.push(at.clone());
+        self.image_entry(&file).uses.insert(at);
         file.name().into()
     }
 
     pub(crate) fn add_stand_in(&mut self, at: &Location) {
-        self.stand_ins.push(at.clone());
+        self.stand_ins.insert(at);
     }
 
     pub(crate) fn decode(&mut self, file: &File) -> Result<Bitmap, ImageError> {
@@ -91,12 +105,16 @@ impl Assets {
     /// Decodes one of an effect's textures. If it is damaged, warns where the effect names it.
     pub fn check(&self, name: &str, entry: &Entry) -> Option<Diagnostic> {
         let error = self.image(name)?.err()?;
-        let at = self.images[name].uses.iter().find(|at| entry.covers(at)).unwrap_or(&entry.definition);
+        let at = self.images[name].uses.first_in(entry).unwrap_or(&entry.definition);
         Some(error.diagnose(name, at.clone()).with_help(format!("`{}` stands in", self.stand_in_for(name))))
     }
 
-    /// The places that name something missing, for which a built-in texture stands in.
-    pub fn stand_ins(&self) -> &[Location] {
-        &self.stand_ins
+    /// Whether a built-in texture stands in for something of an effect's that is missing or damaged.
+    pub fn has_stand_in(&self, entry: &Entry) -> bool {
+        let mut is_damaged = false;
+        if let Some(mut effect) = entry.effect.clone() {
+            effect.visit_textures(|name| is_damaged |= matches!(self.image(name), Some(Err(_))));
+        }
+        is_damaged || self.stand_ins.first_in(entry).is_some()
     }
 }

@@ -2,6 +2,8 @@
 
 /// Bytes in a script.
 pub const SCRIPT_BYTES: u64 = 16 << 20;
+/// Bytes in a native file, whose parser needs much more memory for each.
+pub const NATIVE_BYTES: u64 = 4 << 20;
 /// Bytes in an image or any other asset.
 pub const ASSET_BYTES: u64 = 128 << 20;
 /// Bytes of script in one load, after archives are expanded.

@@ -36,7 +36,20 @@ impl Discovery {
         };
         finder.root = options.root.as_ref().and_then(|root| finder.open_reporting(root));
         finder.assets = options.assets.iter().filter_map(|path| finder.open_reporting(path)).collect();
-        finder.add_all(sources);
+        match &options.dialect {
+            Some(name) if options.readers().all(|reader| reader.name() != name) => {
+                let error = Diagnostic::error(
+                    "unknown-dialect",
+                    Location::of_file(name),
+                    format!("there is no dialect `{name}`"),
+                );
+                finder
+                    .found
+                    .diagnostics
+                    .push(error.suggesting(name, options.readers().map(|reader| reader.name())));
+            }
+            _ => finder.add_all(sources),
+        }
 
         let mut found = finder.found;
         found.volumes.extend(finder.root.into_iter().chain(finder.assets));

@@ -17,6 +17,7 @@ pub(super) struct Outline {
     /// From the first key to the end of the last value inside.
     pub extent: Range<usize>,
     is_string: bool,
+    /// Without the numbers of arrays, of which there may be very many.
     children: IndexMap<String, Outline>,
 }
 
@@ -30,6 +31,7 @@ impl Outline {
             DeValue::Array(items) => items
                 .iter()
                 .enumerate()
+                .filter(|(_, item)| !matches!(item.get_ref(), DeValue::Integer(_) | DeValue::Float(_)))
                 .map(|(index, item)| (index.to_string(), Self::new(None, item, document)))
                 .collect(),
             _ => IndexMap::new(),

@@ -11,12 +11,16 @@ use toml::de::{DeString, DeTable, DeValue, Error, ValueDeserializer};
 use super::outline::{Outline, string_at, within_string};
 use super::sections::{Document, split};
 use super::{FORMAT, FORMAT_KEY, NAME_KEY};
-use crate::{BUILTIN_PREFIX, Context, Diagnostic, Entry, File, Location, Text};
+use crate::{BUILTIN_PREFIX, Context, Diagnostic, Entry, File, Location, ReadError, Text, limits};
 
 const KIND: &str = "effect";
 
 pub(super) fn read(file: &File, context: &mut Context) {
     let Some(text) = context.text(file) else { return };
+    if text.as_str().len() as u64 > limits::NATIVE_BYTES {
+        let error = ReadError::TooMuch("a native file", limits::NATIVE_BYTES);
+        return context.report(error.diagnose(file.name()));
+    }
     let whole = Document::whole(text.as_str());
     let mut reader = Reader { file, text: &text, document: &whole, context };
     if let Ok(table) = DeTable::parse(&whole.text) {
@@ -34,7 +38,7 @@ pub(super) fn read(file: &File, context: &mut Context) {
             }
             (Err(error), _) => {
                 let at = reader.at(error.span().unwrap_or(0..0));
-                reader.context.report(Diagnostic::error("syntax", at, error.message()));
+                reader.context.report(explain_syntax(&error, at));
                 if let Some(name) = name {
                     reader.context.add(Entry::new(name, KIND, reader.at(0..document.text.len()), None));
                 }
@@ -149,6 +153,18 @@ impl Reader<'_> {
     }
 }
 
+/// The parser's complaint, with the cause if that is a character which came with pasted text.
+fn explain_syntax(error: &Error, at: Location) -> Diagnostic {
+    let lookalike = at.as_str().chars().find_map(|c| match c {
+        '“' | '”' | '‘' | '’' => Some((c, "a straight quote")),
+        '−' | '–' => Some((c, "`-`")),
+        _ => (c.is_whitespace() && !c.is_ascii()).then_some((c, "an ordinary space")),
+    });
+    let help =
+        lookalike.map(|(c, plain)| format!("replace the character U+{:04X} with {plain}", u32::from(c)));
+    Diagnostic { help, ..Diagnostic::error("syntax", at, error.message()) }
+}
+
 /// Serde's complaint in the user's terms.
 fn explain(error: &Error, at: Location) -> Diagnostic {
     let message = error.message();
@@ -178,14 +194,19 @@ fn explain(error: &Error, at: Location) -> Diagnostic {
                 ("expected f64", "expected a number"),
                 ("expected u32", "expected a whole number from 0 to 4294967295"),
                 ("expected u16", "expected a whole number from 0 to 65535"),
-                ("expected struct", "expected a table for the"),
+                (
+                    "wanted exactly 1 element, more than 1 element",
+                    "expected one key; give each a table of its own",
+                ),
                 ("a sequence", "an array"),
                 ("found sequence", "found an array"),
                 ("a map", "a table"),
                 ("found map", "found a table"),
             ];
-            let message =
-                PLAIN_WORDS.iter().fold(message.to_owned(), |text, (rust, plain)| text.replace(rust, plain));
+            let message = message
+                .split_once("expected struct")
+                .map_or(message.into(), |(found, _)| format!("{found}expected a table"));
+            let message = PLAIN_WORDS.iter().fold(message, |text, (rust, plain)| text.replace(rust, plain));
             Diagnostic::error("invalid-value", at, message)
         }
     }

@@ -61,6 +61,7 @@ fn a_fault_is_located_and_leaves_the_other_effect_playing() {
             "builtin:smoke",
         ),
         ("\"\"\" }]", "", "syntax", "", ""),
+        ("burst = 3", "burst =\u{a0}3", "syntax", "\u{a0}3", "U+00A0 with an ordinary space"),
         ("[first.layers.a]", "[first.layers.a", "syntax", "", ""),
     ];
     for (right, wrong, code, marked, help) in cases {
