@@ -1,1 +1,53 @@
 //! A particle and explosion effects engine.
+//!
+//! Load a [`Library`] of effects, add them to a [`World`], spawn as many instances as you like, and in each
+//! frame update the world and draw its [`Frame`], which is plain data for any renderer.
+//!
+//! ```
+//! use brisance::{Camera, Library, Source, Spawn, World};
+//!
+//! let text = r#"
+//!     format = 1
+//!
+//!     [fireball]
+//!     params = { power = 1 }
+//!
+//!     [fireball.layers.flames]
+//!     spawn = { burst = 50 }
+//!     direction = { cone = 180 }
+//!     speed = "power * rand(1, 3)"
+//!     sprite = { texture = "builtin:fire", blend = "add" }
+//! "#;
+//! // A game would name a folder: `Library::load("assets/effects")?`.
+//! let library = Library::load(Source::memory("fireball.fx.toml", text))?;
+//!
+//! let mut world = World::new();
+//! let fireball = world.add(library.get("fireball")?)?;
+//! world.spawn(fireball, Spawn::at([0.0, 1.0, 0.0]).param("power", 2.0));
+//!
+//! world.update(1.0 / 60.0);
+//! let frame = world.frame(&Camera::look_at([0.0, 2.0, 10.0], [0.0, 1.0, 0.0]));
+//! assert_eq!(frame.sprites.len(), 50);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Cargo features
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `ogre` | the reader of Ogre's particle scripts | on |
+//! | `render` | the software renderer, and picture files | on |
+
+pub mod convert;
+mod library;
+pub mod stats;
+pub mod textures;
+
+pub use brisance_effect as effect;
+pub use brisance_effect::{Effect, Image};
+pub use brisance_formats as formats;
+pub use brisance_formats::{Diagnostic, Entry, Location, Severity, Source};
+#[cfg(feature = "render")]
+pub use brisance_raster as raster;
+pub use brisance_sim::*;
+pub use library::{Error, Library, Loader, builtin_source};
