@@ -1,0 +1,74 @@
+//! `brisance check`
+
+use brisance::{Diagnostic, Library};
+use serde_json::json;
+
+use crate::failure::{Failure, Outcome};
+use crate::report;
+use crate::sources::Sources;
+use crate::terminal::{counted, print, print_json, progress};
+
+const EXAMPLES: &str = "\
+Examples:
+  brisance check media/particles/fire.particle
+  brisance check assets/effects --strict --json";
+
+/// Say what is wrong with some sources, and where
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+
+    /// Print [{severity, code, message, help, file, line, column}]
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    sources: Sources,
+}
+
+impl Check {
+    pub fn run(self) -> Outcome {
+        let library = self.sources.load();
+        let diagnostics = all(&library);
+        if self.json {
+            print_json(&diagnostics.iter().map(as_json).collect())?;
+        } else {
+            _ = report::diagnostics(&diagnostics);
+            let errors = diagnostics.iter().filter(|found| found.is_error()).count();
+            let (errors, warnings) =
+                (counted(errors, "error"), counted(diagnostics.len() - errors, "warning"));
+            print(&format!(
+                "checked {}: {errors}, {warnings}\n",
+                counted(library.entries().len(), "effect")
+            ))?;
+        }
+        if self.strict && !diagnostics.is_empty() {
+            Err(Failure::Input)
+        } else {
+            report::verdict(&diagnostics)
+        }
+    }
+}
+
+/// Every diagnostic of a library, found behind a progress bar.
+pub fn all(library: &Library) -> Vec<Diagnostic> {
+    let bar = progress("checking", library.entries().len() as u64);
+    bar.wrap_iter(library.entries().iter()).for_each(|entry| _ = library.check(entry));
+    library.diagnostics()
+}
+
+fn as_json(diagnostic: &Diagnostic) -> serde_json::Value {
+    let Diagnostic { severity, code, message, help, location, .. } = diagnostic;
+    json!({
+        "severity": severity.name(),
+        "code": code,
+        "message": report::repeats(diagnostic).map_or(message.clone(), |repeats| format!("{message} ({repeats})")),
+        "help": help,
+        "file": location.file(),
+        "line": location.line(),
+        "column": location.column(),
+    })
+}

@@ -1,0 +1,60 @@
+//! `brisance list`
+
+use brisance::{Diagnostic, Entry, Library};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::report;
+use crate::sources::Sources;
+use crate::terminal::{counted, print, print_json, table};
+
+const EXAMPLES: &str = "\
+Examples:
+  brisance list
+  brisance list media/ extra.zip --json";
+
+/// List the effects in some sources, or the built-in ones
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("sources", |sources| sources.required(false)))]
+pub struct List {
+    /// Print [{name, dialect, kind, file, line}]
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    sources: Sources,
+}
+
+impl List {
+    pub fn run(self) -> Outcome {
+        let library = if self.sources.is_empty() { Library::builtin() } else { self.sources.load() };
+        let diagnostics = super::check::all(&library);
+        let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
+        let verdict = report::diagnostics(&errors);
+        if self.json {
+            print_json(&library.entries().iter().map(as_json).collect())?;
+        } else {
+            print(&table(&library.entries().iter().map(as_row).collect::<Vec<_>>(), 4))?;
+        }
+        if library.entries().is_empty() {
+            report::note("no effects were found");
+        }
+        if !warnings.is_empty() {
+            report::note(&format!("`brisance check` shows {}", counted(warnings.len(), "warning")));
+        }
+        verdict
+    }
+}
+
+fn as_json(Entry { name, dialect, kind, definition, .. }: &Entry) -> serde_json::Value {
+    json!({ "name": name, "dialect": dialect, "kind": kind, "file": definition.file(), "line": definition.line() })
+}
+
+fn as_row(Entry { name, dialect, kind, definition, .. }: &Entry) -> Vec<String> {
+    vec![
+        name.clone(),
+        dialect.to_string(),
+        kind.to_string(),
+        format!("{}:{}", definition.file(), definition.line()),
+    ]
+}

@@ -1,0 +1,88 @@
+//! The options that say what to load, and how.
+
+use std::path::PathBuf;
+
+use brisance::effect::limits::TICK;
+use brisance::formats::{BUILTIN_PREFIX, Options, ogre};
+use brisance::{Library, Source, builtin_source};
+use clap::builder::PossibleValuesParser;
+
+use crate::report;
+
+#[derive(clap::Args)]
+pub struct Sources {
+    /// Files, folders, zip or .oxz archives, or names of built-in effects
+    #[arg(value_name = "SOURCE", required = true)]
+    sources: Vec<PathBuf>,
+
+    /// The project folder in which materials and assets are looked up [default: searched for]
+    #[arg(long, value_name = "DIR", help_heading = "Loading")]
+    root: Option<PathBuf>,
+
+    /// One more folder or archive to look in; may be repeated
+    #[arg(long, value_name = "DIR", help_heading = "Loading")]
+    assets: Vec<PathBuf>,
+
+    /// Read files in this dialect, whatever they look like
+    #[arg(long, value_name = "NAME", value_parser = dialects(), help_heading = "Loading")]
+    dialect: Option<String>,
+
+    /// The simulation's fixed step, such as 0.01 or 1/30 [default: each effect's own]
+    #[arg(long, value_name = "SECONDS", value_parser = tick, help_heading = "Loading")]
+    tick: Option<f64>,
+
+    /// The Ogre to play scripts as
+    #[arg(long, value_name = "VERSION", default_value = "classic", help_heading = "Loading")]
+    ogre_version: OgreVersion,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum OgreVersion {
+    Classic,
+    #[value(name = "14")]
+    V14,
+}
+
+impl Sources {
+    /// Whether no source was given, which only `list` allows.
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty()
+    }
+
+    /// Loads the set, and says which roots were chosen. Its diagnostics are the caller's to print.
+    pub fn load(&self) -> Library {
+        let version = match self.ogre_version {
+            OgreVersion::Classic => ogre::Version::Classic,
+            OgreVersion::V14 => ogre::Version::V14,
+        };
+        let mut loader = Library::loader()
+            .reader(ogre::Ogre { version, ..Default::default() })
+            .sources(self.sources.iter().map(source));
+        loader = self.root.iter().fold(loader, |loader, root| loader.root(root));
+        loader = self.assets.iter().fold(loader, |loader, folder| loader.assets(folder));
+        loader = self.dialect.iter().fold(loader, |loader, name| loader.dialect(name));
+        loader = self.tick.iter().fold(loader, |loader, &tick| loader.tick(tick));
+        let library = loader.load_anyway();
+        for root in library.found_roots() {
+            report::note(&format!("the root is `{}`", root.display()));
+        }
+        library
+    }
+}
+
+/// A file or folder goes before a built-in effect of the same name, which is then `builtin:NAME`.
+fn source(path: &PathBuf) -> Source {
+    let name = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+    builtin_source(name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name)).unwrap_or_else(|| path.into())
+}
+
+fn dialects() -> PossibleValuesParser {
+    Options::default().readers().map(|reader| reader.name()).collect::<Vec<_>>().into()
+}
+
+fn tick(text: &str) -> Result<f64, String> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let seconds = above.parse::<f64>().and_then(|above| Ok(above / below.parse::<f64>()?));
+    let expected = || format!("expected seconds from {} to {}", TICK.start(), TICK.end());
+    seconds.ok().filter(|seconds| TICK.contains(seconds)).ok_or_else(expected)
+}
