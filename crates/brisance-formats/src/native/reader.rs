@@ -181,33 +181,37 @@ fn explain(error: &Error, at: Location) -> Diagnostic {
             return Diagnostic::error(code, at, format!("unknown {noun} `{written}`")).with_help(help);
         }
     }
-    match string_at(&at).and_then(|source| Expression::parse(&source).err()) {
-        Some(syntax) if syntax.message == message => {
-            Diagnostic::error("expression", within_string(&at, syntax.span), message)
-        }
-        _ => {
-            const PLAIN_WORDS: [(&str, &str); 12] = [
-                ("invalid type: ", "found "),
-                ("invalid value: ", "found "),
-                ("missing field", "missing key"),
-                ("expected f32", "expected a number"),
-                ("expected f64", "expected a number"),
-                ("expected u32", "expected a whole number from 0 to 4294967295"),
-                ("expected u16", "expected a whole number from 0 to 65535"),
-                (
-                    "wanted exactly 1 element, more than 1 element",
-                    "expected one key; give each a table of its own",
-                ),
-                ("a sequence", "an array"),
-                ("found sequence", "found an array"),
-                ("a map", "a table"),
-                ("found map", "found a table"),
-            ];
-            let message = message
-                .split_once("expected struct")
-                .map_or(message.into(), |(found, _)| format!("{found}expected a table"));
-            let message = PLAIN_WORDS.iter().fold(message, |text, (rust, plain)| text.replace(rust, plain));
-            Diagnostic::error("invalid-value", at, message)
-        }
+    if let Some(fault) = expression_fault(message, &at) {
+        return Diagnostic::error("expression", fault, message);
     }
+    const PLAIN_WORDS: [(&str, &str); 12] = [
+        ("invalid type: ", "found "),
+        ("invalid value: ", "found "),
+        ("missing field", "missing key"),
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0 to 4294967295"),
+        ("expected u16", "expected a whole number from 0 to 65535"),
+        ("wanted exactly 1 element, more than 1 element", "expected one key; give each a table of its own"),
+        ("a sequence", "an array"),
+        ("found sequence", "found an array"),
+        ("a map", "a table"),
+        ("found map", "found a table"),
+    ];
+    let message = message
+        .split_once("expected struct")
+        .map_or(message.into(), |(found, _)| format!("{found}expected a table"));
+    let message = PLAIN_WORDS.iter().fold(message, |text, (rust, plain)| text.replace(rust, plain));
+    Diagnostic::error("invalid-value", at, message)
+}
+
+/// The bytes at fault, if the message is about an expression at this place. For a step such as
+/// `{ drag = "..." }`, the TOML parser blames the whole table.
+fn expression_fault(message: &str, at: &Location) -> Option<Location> {
+    let value = DeValue::parse(at.as_str()).ok()?;
+    let string = value.get_ref().as_table().map_or(Some(&value), |step| step.values().next())?;
+    let syntax =
+        Expression::parse(string.get_ref().as_str()?).err().filter(|syntax| syntax.message == message)?;
+    let start = at.span().start;
+    Some(within_string(&at.text().at(start + string.span().start..start + string.span().end), syntax.span))
 }
