@@ -6,6 +6,8 @@ use brisance_sim::{Bounds, Camera, CompiledEffect, Particle, Settings, Spawn, Wo
 pub const CHANNELS: [&str; 13] =
     ["px", "py", "pz", "vx", "vy", "vz", "r", "g", "b", "a", "width", "height", "rotation"];
 
+const SHORTEST_FRAME: f64 = 1e-6;
+
 /// How to play an effect in order to measure it. Each run is one instance, alone in a new world.
 #[derive(Clone, Debug)]
 pub struct Survey {
@@ -77,7 +79,7 @@ impl Survey {
         let mut in_order: Vec<_> = self.times.iter().copied().zip(&mut tallies).collect();
         in_order.sort_by(|a, b| a.0.total_cmp(&b.0));
         // A frame longer than the world will catch up on would lose time.
-        let frame = (1.0 / self.fps).min(self.settings.max_catch_up / 2.0);
+        let frame = (1.0 / self.fps).min(self.settings.max_catch_up / 2.0).max(SHORTEST_FRAME);
         for run in 0..self.runs {
             let mut world = World::with_settings(self.settings.clone());
             let effect = world.add_compiled(effect);

@@ -72,7 +72,7 @@ impl Scene<'_> {
             self.made += 1;
         }
         let expired = self.live.len().saturating_sub(*instances as usize * self.effects.len() * RATE);
-        self.live.drain(..expired).for_each(|instance| _ = self.world.kill(instance));
+        self.live.drain(..expired).for_each(|instance| self.world.kill(instance));
     }
 }
 

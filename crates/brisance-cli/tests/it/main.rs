@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod manual;
+mod ogre;
 mod play;
 
 use std::fs;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use brisance_formats::{Diagnostic, Dialect, Options, Source};
+use brisance_formats::{Dialect, Options, Source};
 
 use super::{Error, Library};
 
@@ -71,7 +71,7 @@ impl Loader {
     pub fn load(&self) -> Result<Library, Error> {
         let library = self.load_anyway();
         let errors: Vec<_> =
-            library.reader_diagnostics().iter().cloned().filter(Diagnostic::is_error).collect();
+            library.reader_diagnostics().iter().filter(|found| found.is_error()).cloned().collect();
         if library.entries().is_empty() && !errors.is_empty() {
             Err(Error::Load { errors })
         } else {

@@ -4,6 +4,8 @@ mod builtin;
 mod concerns;
 mod error;
 mod loader;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
