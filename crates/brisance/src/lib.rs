@@ -40,6 +40,9 @@
 
 pub mod convert;
 mod library;
+#[cfg(feature = "render")]
+pub mod render;
+mod staging;
 pub mod stats;
 pub mod textures;
 
@@ -51,3 +54,4 @@ pub use brisance_formats::{Diagnostic, Entry, Location, Severity, Source};
 pub use brisance_raster as raster;
 pub use brisance_sim::*;
 pub use library::{Error, Library, Loader, builtin_source};
+pub use staging::WriteError;

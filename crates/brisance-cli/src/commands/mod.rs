@@ -4,6 +4,7 @@ mod bench;
 pub mod check;
 mod convert;
 mod list;
+mod render;
 mod stats;
 
 use crate::failure::Outcome;
@@ -13,6 +14,7 @@ pub enum Command {
     List(list::List),
     Check(check::Check),
     Stats(stats::Stats),
+    Render(render::Render),
     Convert(convert::Convert),
     Bench(bench::Bench),
 }
@@ -23,6 +25,7 @@ impl Command {
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Stats(command) => command.run(),
+            Self::Render(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Bench(command) => command.run(),
         }

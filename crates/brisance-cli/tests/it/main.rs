@@ -5,6 +5,7 @@ mod convert;
 mod manual;
 mod ogre;
 mod play;
+mod render;
 
 use std::fs;
 use std::path::PathBuf;

@@ -8,18 +8,17 @@
 //! ```
 
 mod file_names;
-mod staging;
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use brisance_effect::{Effect, IndexMap};
 use brisance_formats::{Entry, ReadError, limits, native};
 
-use crate::Library;
+use crate::staging::Staging;
+use crate::{Library, WriteError};
 use file_names::FileNames;
-use staging::Staging;
 
 /// The folder, within the output, that textures are copied to.
 const TEXTURE_FOLDER: &str = "textures";
@@ -49,8 +48,8 @@ pub struct Written {
 #[non_exhaustive]
 pub enum Error {
     /// A file or folder could not be made.
-    #[error("cannot write `{path}`: {1}", path = .0.display())]
-    Write(PathBuf, io::Error),
+    #[error(transparent)]
+    Write(#[from] WriteError),
     /// An asset could not be read.
     #[error("cannot read `{0}`: {1}")]
     Read(String, ReadError),

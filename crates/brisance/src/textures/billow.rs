@@ -9,7 +9,7 @@ use super::noise::{Random, fractal, swirl};
 use super::{place, smoothstep, to_bytes};
 
 const COLUMNS: u32 = 4;
-const CELL: u32 = 128;
+const CELL: u32 = 160;
 const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.25, 0.82, 0.51);
 /// How many smaller balls sit on each ball of the generation before, and their relative size.
 const GENERATIONS: [(usize, f32); 3] = [(9, 0.56), (6, 0.5), (4, 0.48)];
@@ -44,7 +44,7 @@ struct Ball {
 }
 
 fn grow(random: &mut Random) -> Vec<Ball> {
-    let mut balls = vec![Ball { centre: Vec3::ZERO, radius: 0.43, outward: Vec3::ZERO }];
+    let mut balls = vec![Ball { centre: Vec3::ZERO, radius: 0.48, outward: Vec3::ZERO }];
     let mut parents = 0..1;
     for (count, scale) in GENERATIONS {
         for parent in parents.clone().flat_map(|parent| std::iter::repeat_n(parent, count)) {
@@ -88,7 +88,7 @@ impl Heap {
                 let offset = (place(x, y, CELL) - ball.centre.xy()) / ball.radius;
                 let normal = offset.extend((1.0 - offset.length_squared()).max(0.0).sqrt());
                 let light = 0.5 + 0.5 * (normal * 0.6 + ball.outward * 0.5).dot(TOWARDS_LIGHT);
-                let crease = smoothstep(0.85, 0.35, (ball.centre + normal * ball.radius).length());
+                let crease = smoothstep(0.95, 0.4, (ball.centre + normal * ball.radius).length());
                 let pixel = &mut pixels[(y * CELL + x) as usize];
                 let opacity = smoothstep(1.25, 0.45, offset.length()) * (0.45 + ball.radius * 2.0).min(1.0);
                 *pixel = pixel.lerp(Vec3::new(light * (1.0 - 0.4 * crease), crease, 1.0), opacity);
@@ -112,7 +112,7 @@ impl Heap {
         let (light, crease) = if heap.z > 1e-4 { (heap.x / heap.z, heap.y / heap.z) } else { (0.5, 0.0) };
         let grain = fractal(drifted * 5.0, 3, self.seed);
         let opacity = heap.z
-            * smoothstep(0.98, 0.45, point.length() + 0.1 * grain)
+            * smoothstep(1.0, 0.55, point.length() + 0.1 * grain)
             * smoothstep(0.98, 0.9, point.length());
         let smoke = Vec3::splat(0.3.lerp(1.05, light) + 0.04 * grain);
 

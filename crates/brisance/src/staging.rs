@@ -1,14 +1,19 @@
 //! Writes several files into a folder, all or none.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
-use super::Error;
+/// A file or folder that could not be made, and why. Earlier output is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write `{path}`: {1}", path = .0.display())]
+pub struct WriteError(pub PathBuf, pub io::Error);
 
 /// Files that wait in a hidden folder within the output. Dropping it undoes whatever was not committed.
-pub(super) struct Staging {
+pub(crate) struct Staging {
     folder: PathBuf,
     waiting: TempDir,
     targets: Vec<PathBuf>,
@@ -33,12 +38,12 @@ impl Drop for MadeFolders {
     }
 }
 
-fn failure(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::Write(path.into(), error)
+fn failure(path: &Path) -> impl Fn(io::Error) -> WriteError {
+    move |error| WriteError(path.into(), error)
 }
 
 impl Staging {
-    pub fn new(folder: &Path) -> Result<Self, Error> {
+    pub fn new(folder: &Path) -> Result<Self, WriteError> {
         let mut made = MadeFolders(Vec::new());
         made.make(folder).map_err(failure(folder))?;
         let waiting = TempDir::with_prefix_in(".brisance-", folder).map_err(failure(folder))?;
@@ -46,12 +51,17 @@ impl Staging {
     }
 
     /// Adds a file at a path of one or two plain parts.
-    pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
-        let target = self.folder.join(path);
-        if let Some((inner, _)) = path.split_once('/') {
+    pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), WriteError> {
+        self.create(path)?.write_all(bytes).map_err(failure(&self.folder.join(path)))
+    }
+
+    /// The same, for a file that is written bit by bit. It must be closed before the commit.
+    pub fn create(&mut self, path: impl AsRef<Path>) -> Result<File, WriteError> {
+        let target = self.folder.join(&path);
+        if let Some(inner) = path.as_ref().parent().filter(|inner| !inner.as_os_str().is_empty()) {
             let inner = self.folder.join(inner);
             if inner.is_symlink() {
-                return Err(Error::Write(
+                return Err(WriteError(
                     inner,
                     io::Error::other("it is a link, which may lead out of the output"),
                 ));
@@ -59,18 +69,18 @@ impl Staging {
             self.made.make(&inner).map_err(failure(&inner))?;
         }
         if target.symlink_metadata().is_ok_and(|old| old.is_dir()) {
-            return Err(Error::Write(target, io::ErrorKind::IsADirectory.into()));
+            return Err(WriteError(target, io::ErrorKind::IsADirectory.into()));
         }
-        fs::write(self.slot("new", self.targets.len()), bytes).map_err(failure(&target))?;
+        let file = File::create(self.slot("new", self.targets.len())).map_err(failure(&target))?;
         self.targets.push(target);
-        Ok(())
+        Ok(file)
     }
 
-    pub fn commit(mut self) -> Result<(), Error> {
+    pub fn commit(mut self) -> Result<(), WriteError> {
         for (index, target) in self.targets.iter().enumerate() {
             if let Err(error) = self.swap_in(index, target) {
                 self.restore(index);
-                return Err(Error::Write(target.clone(), error));
+                return Err(WriteError(target.clone(), error));
             }
         }
         self.made.0.clear();

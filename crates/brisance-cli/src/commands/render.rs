@@ -1,0 +1,195 @@
+//! `brisance render`
+
+use std::path::PathBuf;
+use std::thread::available_parallelism;
+
+use brisance::Settings;
+use brisance::render::{self, DEFAULT_BACKGROUND, Format, Lens, Output, Request, Shot, Show, When};
+
+use crate::failure::{Failure, Outcome};
+use crate::pick::Pick;
+use crate::play::Play;
+use crate::report;
+use crate::sources::Sources;
+use crate::terminal::{counted, progress};
+
+const EXAMPLES: &str = "\
+The camera and the times default to what shows the effect well. They are printed as options, which give the same
+pixels again. All cores are used unless --threads says otherwise.
+
+Examples:
+  brisance render explosion -o explosion.gif
+  brisance render explosion --at 0.4 --param power=2 --background none -o blast.png
+  brisance render media/ -e Examples/Smoke --duration 4 --size 1280x720 -o smoke.apng
+  brisance render fire.particle --camera 3,4,8 --look-at 0,0,0 --fov 60 -o frames/%04d.png";
+
+/// Draw effects to a picture or an animation
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Render {
+    /// A still (.png), an animation (.gif, .apng) or a numbered sequence (frames/%04d.png)
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    pick: Pick,
+
+    /// Draw one still, this many seconds after the start
+    #[arg(long, value_name = "T", conflicts_with_all = ["start", "duration"], help_heading = "Time")]
+    at: Option<f64>,
+
+    /// The second at which an animation begins [default: 0 with --duration]
+    #[arg(long, value_name = "T", help_heading = "Time")]
+    start: Option<f64>,
+
+    /// The length of an animation; with it a .png is animated too
+    #[arg(long, value_name = "SECONDS", help_heading = "Time")]
+    duration: Option<f64>,
+
+    /// Frames a second [default: 25 for a GIF, otherwise 30]
+    #[arg(long, value_name = "N", help_heading = "Time")]
+    fps: Option<f64>,
+
+    /// Width and height, in pixels
+    #[arg(long, value_name = "WxH", default_value = "640x480", value_parser = size, help_heading = "Picture")]
+    size: [u32; 2],
+
+    /// Red, green and blue from 0 to 1, or #RRGGBB, or `none` for transparent [default: slate grey]
+    #[arg(long, value_name = "R,G,B", value_parser = background, help_heading = "Picture")]
+    background: Option<Background>,
+
+    /// The light that lit materials reflect
+    #[arg(long, value_name = "V", default_value_t = Request::default().ambient, help_heading = "Picture")]
+    ambient: f32,
+
+    /// Where the eye is; +Y is up
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    camera: Option<[f64; 3]>,
+
+    /// What is in the middle of the picture
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    look_at: Option<[f64; 3]>,
+
+    /// The side to look from
+    #[arg(long, conflicts_with = "camera", help_heading = "Camera")]
+    view: Option<View>,
+
+    /// The vertical field of view
+    #[arg(long, value_name = "DEG", default_value_t = Lens::default().fov, help_heading = "Camera")]
+    fov: f32,
+
+    /// No perspective: all things have the size that they would have at --look-at
+    #[arg(long, help_heading = "Camera")]
+    ortho: bool,
+
+    #[command(flatten)]
+    play: Play,
+
+    #[command(flatten)]
+    sources: Sources,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum View {
+    /// Level, from +Z
+    Side,
+    /// Straight down
+    Top,
+}
+
+#[derive(Clone, Copy)]
+struct Background(Option<[f32; 3]>);
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let output = Output::new(&self.output).map_err(failure)?;
+        let request = self.request(&output).map_err(failure)?;
+        let library = self.sources.load();
+        let picked = self.pick.together(&library)?;
+        self.play.check_params(&picked.playable)?;
+
+        let threads =
+            self.play.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
+        let mut show = Show::new(&library, Settings { threads, ..self.play.settings() });
+        for entry in &picked.playable {
+            show.add(&entry.name, self.play.spawn_at([0.0; 3]))?;
+        }
+        let shot = show.plan(&request).map_err(failure)?;
+        report::note(&format!("to pin this shot: {}", pinning_options(&shot)));
+        let frames = shot.times.count();
+        let bar = progress("drawing", frames.into());
+        show.save(&shot, &output, || bar.inc(1)).map_err(failure)?;
+        drop(bar);
+        report::note(&format!("wrote {} to {}", counted(frames as usize, "frame"), self.output.display()));
+        picked.verdict
+    }
+
+    fn request(&self, output: &Output) -> Result<Request, render::Error> {
+        let is_still = output.format() == Format::Png && self.duration.is_none();
+        let when = if self.at.is_some() || is_still {
+            When::Still { at: self.at.or(self.start) }
+        } else {
+            let fps = self.fps.unwrap_or(output.default_fps());
+            output.check_fps(fps)?;
+            When::Animation { start: self.start, duration: self.duration, fps }
+        };
+        let request = Request {
+            size: self.size,
+            when,
+            camera: self.camera,
+            look_at: self.look_at,
+            view: self.view.map(|view| match view {
+                View::Side => render::View::Side,
+                View::Top => render::View::Top,
+            }),
+            lens: Lens { fov: self.fov, orthographic: self.ortho },
+            background: self.background.map_or(Some(DEFAULT_BACKGROUND), |Background(color)| color),
+            ambient: self.ambient,
+        };
+        request.check().map(|()| request)
+    }
+}
+
+fn failure(error: render::Error) -> Failure {
+    match error {
+        render::Error::Request(message) => Failure::usage(message),
+        other => other.into(),
+    }
+}
+
+fn pinning_options(Shot { viewpoint, times, lens, .. }: &Shot) -> String {
+    let [camera, look_at] = [viewpoint.position, viewpoint.look_at].map(|[x, y, z]| format!("{x},{y},{z}"));
+    let when = if times.duration > 0.0 {
+        format!("--start {} --duration {}", times.start, times.duration)
+    } else {
+        format!("--at {}", times.start)
+    };
+    format!("--camera {camera} --look-at {look_at} --fov {} {when}", lens.fov)
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    text.split(separators)
+        .map(|number| number.trim().parse().ok())
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    numbers(text, &['x', 'X']).ok_or("expected a width and a height in pixels, such as 1280x720")
+}
+
+fn point(text: &str) -> Result<[f64; 3], &'static str> {
+    numbers(text, &[',']).ok_or("expected three numbers, such as 3,4,8")
+}
+
+fn background(text: &str) -> Result<Background, &'static str> {
+    if matches!(text, "none" | "transparent") {
+        return Ok(Background(None));
+    }
+    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
+    let packed = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes);
+    let color =
+        packed.map(|[_, rgb @ ..]| rgb.map(|byte| f32::from(byte) / 255.0)).or_else(|| numbers(text, &[',']));
+    color.map(|color| Background(Some(color))).ok_or("expected three numbers from 0 to 1, #RRGGBB, or `none`")
+}

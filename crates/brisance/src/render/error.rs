@@ -1,0 +1,24 @@
+//! Why pictures could not be made.
+
+use brisance_raster::DrawError;
+
+use crate::WriteError;
+
+/// Why a [`Show`](super::Show) could not be planned, drawn or saved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// What was asked for is impossible, or past a limit. The text says which.
+    #[error("{0}")]
+    Request(String),
+    /// A frame was refused.
+    #[error(transparent)]
+    Draw(#[from] DrawError),
+    /// A file or folder could not be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+pub(super) fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Request(message())) }
+}

@@ -1,0 +1,125 @@
+//! Where to put the camera.
+
+use glam::{DVec2, DVec3, Vec3};
+
+use super::cloud::{self, Cloud};
+use super::{TRIAL_MOMENTS, TRIAL_SPRITES, probe};
+use crate::render::{Error, Request, Shot, Show, View, Viewpoint};
+
+/// From the effect towards the eye, best first: in front, raised, to either side, above, behind and below.
+const DIRECTIONS: [[f64; 3]; 7] = [
+    [0.0, 0.2, 1.0],
+    [0.3, 0.7, 1.0],
+    [1.0, 0.25, 0.45],
+    [-1.0, 0.25, 0.45],
+    [0.0, 1.0, 0.35],
+    [0.0, 0.25, -1.0],
+    [0.0, -1.0, 0.7],
+];
+/// A direction will do if it shows this share of what the best one does.
+const ENOUGH: f32 = 0.45;
+/// How much of the picture's width or height the effect should take.
+const FILL: f64 = 0.88;
+const CORRECTIONS: usize = 5;
+/// Rather than show all of a wide, fine mist as nothing, the camera moves in until a typical sprite is
+/// this share of the picture's height, but by no more than `CLOSEST` of the distance.
+const FINEST: f64 = 1.0 / 320.0;
+const CLOSEST: f64 = 0.25;
+
+/// Gives a shot the viewpoint that shows its moments well, and keeps only the moments that were looked at.
+pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error> {
+    let mut shot = Shot { times: shot.times.thinned(TRIAL_MOMENTS), ..shot };
+    if let (Some(position), Some(look_at)) = (request.camera, request.look_at) {
+        return Ok(Shot { viewpoint: Viewpoint { position, look_at }, ..shot });
+    }
+    let cloud = cloud::measure(show, &shot).unwrap_or(Cloud {
+        centre: DVec3::ZERO,
+        radius: 4.0,
+        grain: 1.0,
+        peak_count: 0,
+    });
+    shot.times = shot.times.thinned((TRIAL_SPRITES / cloud.peak_count.max(1)).max(4) as u32);
+
+    let target = request.look_at.map_or(cloud.centre, DVec3::from);
+    let aspect = f64::from(shot.camera().aspect());
+    let radius = cloud.radius + target.distance(cloud.centre);
+    let distance = radius * (1.0 / (shot.lens.slope() * aspect.min(1.0))).max(1.2);
+    let from = |direction: [f64; 3]| Viewpoint {
+        position: (target + DVec3::from(direction).normalize() * distance).into(),
+        look_at: target.into(),
+    };
+    shot.viewpoint = match (request.camera, request.view) {
+        (Some(position), _) => Viewpoint { position, look_at: target.into() },
+        (None, Some(View::Side)) => from([0.0, 0.0, 1.0]),
+        (None, Some(View::Top)) => from([0.0, 1.0, 0.0]),
+        (None, None) => choose(show, &shot, &DIRECTIONS.map(from))?,
+    };
+    if request.camera.is_none() {
+        shot.viewpoint = fit(show, shot, request.look_at.is_none())?;
+        let visible_at = cloud.grain / (2.0 * FINEST * shot.lens.slope());
+        shot.viewpoint =
+            dolly(shot.viewpoint, DVec3::ZERO, (visible_at / shot.viewpoint.distance()).clamp(CLOSEST, 1.0));
+    }
+
+    let Viewpoint { position, look_at } = shot.viewpoint;
+    let scale = shot.viewpoint.distance();
+    let position = request.camera.unwrap_or_else(|| rounded(position, scale));
+    let look_at = request.look_at.unwrap_or_else(|| rounded(look_at, scale));
+    // A given camera may be at the very middle of the effect.
+    let look_at = if look_at == position { (DVec3::from(position) - DVec3::Z).into() } else { look_at };
+    Ok(Shot { viewpoint: Viewpoint { position, look_at }, ..shot })
+}
+
+/// The first viewpoint from which the effect is not edge-on, end-on or facing away.
+fn choose(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Viewpoint, Error> {
+    let inks = probe::look(
+        show,
+        &Shot { times: shot.times.thinned((shot.times.count() / 4).max(2)), ..*shot },
+        viewpoints,
+    )?;
+    let most = inks.iter().map(probe::Ink::total).fold(0.0, f32::max);
+    Ok(viewpoints[inks.iter().position(|ink| ink.total() >= most * ENOUGH).unwrap_or(0)])
+}
+
+/// Moves the eye without turning it, until what is seen fills the picture.
+fn fit(show: &mut Show, mut shot: Shot, may_pan: bool) -> Result<Viewpoint, Error> {
+    let camera = shot.camera();
+    let [right, up] = [camera.right(), camera.up].map(|axis| Vec3::from(axis).as_dvec3());
+    let mut was_too_close = false;
+    for _ in 0..CORRECTIONS {
+        let Some((middle, half_size)) = probe::look(show, &shot, &[shot.viewpoint])?[0].extent() else {
+            break;
+        };
+        let (pan, needed) =
+            if may_pan { (middle, half_size) } else { (DVec2::ZERO, half_size + middle.abs()) };
+        let mut zoom = needed.max_element() / FILL;
+        if (zoom - 1.0).abs() < 0.04 && pan.length() < 0.04 {
+            break;
+        }
+        // The near side of a deep effect grows faster than the distance shrinks, so steps can overshoot.
+        if was_too_close || zoom > 0.6 {
+            zoom = libm::pow(zoom, 0.75);
+        }
+        was_too_close |= zoom > 1.0;
+        let half_height = shot.viewpoint.distance() * shot.lens.slope();
+        let shift = (right * pan.x * f64::from(camera.aspect()) + up * pan.y) * half_height;
+        shot.viewpoint = dolly(shot.viewpoint, shift, zoom.max(0.3));
+    }
+    Ok(shot.viewpoint)
+}
+
+fn dolly(viewpoint: Viewpoint, shift: DVec3, zoom: f64) -> Viewpoint {
+    let (position, look_at) = (DVec3::from(viewpoint.position), DVec3::from(viewpoint.look_at));
+    Viewpoint {
+        position: (look_at + shift + (position - look_at) * zoom).into(),
+        look_at: (look_at + shift).into(),
+    }
+}
+
+/// To the decimal place that leaves `scale` three digits.
+fn rounded(point: [f64; 3], scale: f64) -> [f64; 3] {
+    let places = (2.0 - libm::log10(scale).floor()).clamp(0.0, 20.0) as u32;
+    let unit = 10u128.pow(places) as f64;
+    // Adding 0 turns −0 into 0.
+    point.map(|coordinate| (coordinate * unit).round() / unit + 0.0)
+}

@@ -1,0 +1,75 @@
+//! Chooses the times and the camera that show effects well.
+//!
+//! Particle counts give a first span of time, and the sprites' places a first camera. Both are then
+//! corrected from small trial pictures, since only pixels tell what textures and blends leave visible.
+
+mod aim;
+mod cloud;
+mod probe;
+mod schedule;
+
+use super::{Error, Request, Shot, Show, Times, Viewpoint, When};
+use probe::Ink;
+
+/// The most moments that are looked at, and the most sprites in all of them.
+const TRIAL_MOMENTS: u32 = 32;
+const TRIAL_SPRITES: usize = 200_000;
+/// An effect is over when it shows less than this share of its most.
+const FADED: f32 = 0.004;
+
+pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
+    let shot = |times| Shot {
+        size: request.size,
+        times,
+        viewpoint: Viewpoint { position: [0.0, 0.0, 10.0], look_at: [0.0; 3] },
+        lens: request.lens,
+        background: request.background,
+        ambient: request.ambient,
+    };
+    let times = match request.when {
+        When::Still { at: Some(at) } => Times::still(at),
+        When::Animation { start, duration: Some(duration), fps } => {
+            Times { start: start.unwrap_or(0.0), duration, fps }
+        }
+        When::Still { at: None } => {
+            let schedule = schedule::survey(show);
+            let (trial, ink) = try_out(show, request, shot(schedule.times(None, 60.0)))?;
+            Times::still(best_moment(trial.times, &ink))
+        }
+        When::Animation { start, duration: None, fps } => {
+            let schedule = schedule::survey(show);
+            let mut times = schedule.times(start, fps);
+            if schedule.ends {
+                let (trial, ink) = try_out(show, request, shot(times))?;
+                times.duration =
+                    last_visible(trial.times, &ink).map_or(times.duration, |end| end - times.start);
+                times.duration = (times.duration * 20.0).ceil().max(1.0) / 20.0;
+                return Ok(Shot { times, ..trial });
+            }
+            times
+        }
+    };
+    Ok(Shot { times, ..aim::aim(show, request, shot(times))? })
+}
+
+/// Aims a shot, and tells what is seen at some of its moments.
+fn try_out(show: &mut Show, request: &Request, shot: Shot) -> Result<(Shot, Ink), Error> {
+    let trial = aim::aim(show, request, shot)?;
+    let ink = probe::look(show, &trial, &[trial.viewpoint])?.remove(0);
+    Ok((trial, ink))
+}
+
+/// The moment with the most to see, if that lasts to the next: a flash hides more than it shows.
+fn best_moment(times: Times, ink: &Ink) -> f64 {
+    let following = ink.interest.iter().skip(1).chain(ink.interest.last());
+    let scores = ink.interest.iter().zip(following).map(|(now, next)| now.min(*next) + now * 0.05);
+    let best = times.moments().zip(scores).max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map_or(0.0, |(time, _)| (time * 1000.0).round() / 1000.0)
+}
+
+/// A moment just after the last in which anything is seen.
+fn last_visible(times: Times, ink: &Ink) -> Option<f64> {
+    let most = ink.coverage.iter().copied().fold(0.0, f32::max);
+    let last = ink.coverage.iter().rposition(|&coverage| coverage > most * FADED)?;
+    Some(times.start + (last + 1) as f64 / times.fps)
+}

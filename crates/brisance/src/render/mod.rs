@@ -1,0 +1,31 @@
+//! Plays effects to pictures, on the CPU.
+//!
+//! A [`Show`] holds the effects. It turns a [`Request`], in which the camera and the times may be left
+//! open, into a [`Shot`] in which everything is settled, and then draws that or saves it.
+//!
+//! ```
+//! use brisance::render::{Output, Request, Show};
+//! use brisance::{Library, Settings, Spawn};
+//!
+//! let library = Library::builtin();
+//! let mut show = Show::new(&library, Settings::default());
+//! show.add("explosion", Spawn::at([0.0; 3]))?;
+//! let shot = show.plan(&Request { size: [160, 120], ..Request::default() })?;
+//!
+//! let folder = tempfile::tempdir()?;
+//! show.save(&shot, &Output::new(folder.path().join("explosion.png"))?, || ())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod framing;
+mod output;
+mod request;
+mod shot;
+mod show;
+
+pub use error::Error;
+pub use output::{Format, Output};
+pub use request::{DEFAULT_BACKGROUND, Request, View, When};
+pub use shot::{Lens, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_TOTAL_PIXELS, Shot, Times, Viewpoint};
+pub use show::Show;

@@ -1,0 +1,94 @@
+//! What a user asks to see.
+
+use super::error::require;
+use super::{Error, Lens, Times, Viewpoint};
+
+/// A slate grey, on which both black smoke and faint light show.
+pub const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.18, 0.22];
+
+/// Pictures to make. Whatever is `None` is chosen so that the effects show well.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Request {
+    /// Width and height, in pixels.
+    pub size: [u32; 2],
+    /// The moments to show.
+    pub when: When,
+    /// Where the eye is.
+    pub camera: Option<[f64; 3]>,
+    /// What is in the middle of the picture.
+    pub look_at: Option<[f64; 3]>,
+    /// The side to look from, unless `camera` is given.
+    pub view: Option<View>,
+    /// The projection.
+    pub lens: Lens,
+    /// In sRGB, from 0 to 1. `None` is transparent.
+    pub background: Option<[f32; 3]>,
+    /// The light that lit materials reflect.
+    pub ambient: f32,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            size: [640, 480],
+            when: When::Still { at: None },
+            camera: None,
+            look_at: None,
+            view: None,
+            lens: Lens::default(),
+            background: Some(DEFAULT_BACKGROUND),
+            ambient: 1.0,
+        }
+    }
+}
+
+/// The moments that a [`Request`] shows, in seconds since the effects started.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    /// One picture.
+    Still {
+        /// Its moment.
+        at: Option<f64>,
+    },
+    /// A picture every `1 / fps` seconds.
+    Animation {
+        /// The first picture's moment. If only `duration` is given, this is 0.
+        start: Option<f64>,
+        /// How long it plays.
+        duration: Option<f64>,
+        /// Pictures a second.
+        fps: f64,
+    },
+}
+
+/// A side to look from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Level, from +Z.
+    Side,
+    /// Straight down, with −Z at the top of the picture.
+    Top,
+}
+
+impl Request {
+    /// Fails if what is given is impossible or past a limit.
+    pub fn check(&self) -> Result<(), Error> {
+        let times = match self.when {
+            When::Still { at } => Times::still(at.unwrap_or(0.0)),
+            When::Animation { start, duration, fps } => {
+                require(duration != Some(0.0), || "the duration must be above 0".into())?;
+                Times { start: start.unwrap_or(0.0), duration: duration.unwrap_or(0.0), fps }
+            }
+        };
+        times.check(self.size)?;
+        self.lens.check()?;
+        [self.camera, self.look_at].into_iter().flatten().try_for_each(Viewpoint::check_point)?;
+        require(self.camera.is_none() || self.camera != self.look_at, || {
+            "the camera cannot be at the point that it looks at".into()
+        })?;
+        require(self.background.iter().flatten().all(|channel| (0.0..=1.0).contains(channel)), || {
+            "the background's red, green and blue must each be from 0 to 1".into()
+        })?;
+        require((0.0..=1000.0).contains(&self.ambient), || "the ambient light must be from 0 to 1000".into())
+    }
+}
