@@ -12,7 +12,7 @@ const COLUMNS: u32 = 4;
 const CELL: u32 = 160;
 const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.25, 0.82, 0.51);
 /// How many smaller balls sit on each ball of the generation before, and their relative size.
-const GENERATIONS: [(usize, f32); 3] = [(9, 0.56), (6, 0.5), (4, 0.48)];
+const GENERATIONS: [(usize, f32); 3] = [(12, 0.52), (6, 0.5), (4, 0.48)];
 
 /// Both sheets come from the same heaps, so that a flame lies exactly over its puff.
 static SHEETS: LazyLock<[Image; 2]> = LazyLock::new(|| {
@@ -49,8 +49,13 @@ fn grow(random: &mut Random) -> Vec<Ball> {
     for (count, scale) in GENERATIONS {
         for parent in parents.clone().flat_map(|parent| std::iter::repeat_n(parent, count)) {
             let parent = balls[parent];
-            let scatter =
-                Vec3::new(random.between(-1.0, 1.0), random.between(-1.0, 1.0), random.between(-0.3, 0.8));
+            // The first few go on the front, where the large ball would otherwise show bare.
+            let forwards = if balls.len() <= 3 { 1.6 } else { 0.0 };
+            let scatter = Vec3::new(
+                random.between(-1.0, 1.0),
+                random.between(-1.0, 1.0),
+                random.between(-0.3, 0.8) + forwards,
+            );
             let direction = (scatter.normalize_or(Vec3::Z) + parent.outward * 0.5).normalize_or(Vec3::Z);
             balls.push(Ball {
                 centre: parent.centre + direction * parent.radius * 0.82,
@@ -87,7 +92,7 @@ impl Heap {
             for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
                 let offset = (place(x, y, CELL) - ball.centre.xy()) / ball.radius;
                 let normal = offset.extend((1.0 - offset.length_squared()).max(0.0).sqrt());
-                let light = 0.5 + 0.5 * (normal * 0.6 + ball.outward * 0.5).dot(TOWARDS_LIGHT);
+                let light = 0.5 + 0.5 * (normal * 0.7 + ball.outward * 0.45).dot(TOWARDS_LIGHT);
                 let crease = smoothstep(0.95, 0.4, (ball.centre + normal * ball.radius).length());
                 let pixel = &mut pixels[(y * CELL + x) as usize];
                 let opacity = smoothstep(1.25, 0.45, offset.length()) * (0.45 + ball.radius * 2.0).min(1.0);
@@ -114,13 +119,15 @@ impl Heap {
         let opacity = heap.z
             * smoothstep(1.0, 0.55, point.length() + 0.1 * grain)
             * smoothstep(0.98, 0.9, point.length());
-        let smoke = Vec3::splat(0.3.lerp(1.05, light) + 0.04 * grain);
+        let smoke = Vec3::splat(0.16.lerp(1.12, light) + 0.04 * grain);
 
-        let eddies = fractal(drifted * 1.9, 2, self.seed + 50);
-        let heat = ((0.3 + 0.5 * crease + 0.45 * (0.65 - light) + 0.3 * eddies + 0.12 * grain)
-            * (0.5 + 0.6 * opacity))
-            .clamp(0.0, 1.0);
-        let fire = Vec3::new(0.12 + 1.15 * heat, 0.04 + 0.96 * heat, 0.02 + 0.98 * heat * heat);
+        // Heat is the logarithm of brightness. As a tint dims, the fire shrinks into the creases and the veins.
+        let veins = (1.0 - 2.6 * fractal(drifted * 2.1, 3, self.seed + 50).abs()).max(0.0);
+        let patches = fractal(point * 1.4, 1, self.seed + 70);
+        let heat =
+            0.3 + 0.9 * (0.62 - light) + 0.2 * veins * veins + 0.3 * patches + 0.16 * grain + 0.1 * crease;
+        let chill = (1.0 - heat * (0.55 + 0.45 * opacity) / 0.85).max(0.0);
+        let fire = Vec3::from([2.3, 2.9, 3.6].map(|rate| libm::expf(-rate * chill)));
         [to_bytes(smoke.extend(opacity)), to_bytes(fire.extend(opacity))]
     }
 }

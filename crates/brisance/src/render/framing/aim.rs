@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::cloud::{self, Cloud};
 use super::{TRIAL_MOMENTS, TRIAL_SPRITES, probe};
-use crate::render::{Error, Request, Shot, Show, View, Viewpoint};
+use crate::render::{Error, Lens, Request, Shot, Show, View, Viewpoint};
 
 /// From the effect towards the eye, best first: in front, raised, to either side, above, behind and below.
 const DIRECTIONS: [[f64; 3]; 7] = [
@@ -32,12 +32,7 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
     if let (Some(position), Some(look_at)) = (request.camera, request.look_at) {
         return Ok(Shot { viewpoint: Viewpoint { position, look_at }, ..shot });
     }
-    let cloud = cloud::measure(show, &shot).unwrap_or(Cloud {
-        centre: DVec3::ZERO,
-        radius: 4.0,
-        grain: 1.0,
-        peak_count: 0,
-    });
+    let cloud = cloud::measure(show, &shot).unwrap_or_default();
     shot.times = shot.times.thinned((TRIAL_SPRITES / cloud.peak_count.max(1)).max(4) as u32);
 
     let target = request.look_at.map_or(cloud.centre, DVec3::from);
@@ -55,7 +50,7 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
         (None, None) => choose(show, &shot, &DIRECTIONS.map(from))?,
     };
     if request.camera.is_none() {
-        shot.viewpoint = fit(show, shot, request.look_at.is_none())?;
+        shot.viewpoint = fit(show, shot, &cloud, request.look_at.is_none())?;
         let visible_at = cloud.grain / (2.0 * FINEST * shot.lens.slope());
         shot.viewpoint =
             dolly(shot.viewpoint, DVec3::ZERO, (visible_at / shot.viewpoint.distance()).clamp(CLOSEST, 1.0));
@@ -72,38 +67,36 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
 
 /// The first viewpoint from which the effect is not edge-on, end-on or facing away.
 fn choose(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Viewpoint, Error> {
-    let inks = probe::look(
-        show,
-        &Shot { times: shot.times.thinned((shot.times.count() / 4).max(2)), ..*shot },
-        viewpoints,
-    )?;
+    // In perspective, whatever pointed at the eye would look largest.
+    let lens = Lens { orthographic: true, ..shot.lens };
+    let times = shot.times.thinned((shot.times.count() / 4).max(2));
+    let inks = probe::look(show, &Shot { times, lens, ..*shot }, viewpoints)?;
     let most = inks.iter().map(probe::Ink::total).fold(0.0, f32::max);
     Ok(viewpoints[inks.iter().position(|ink| ink.total() >= most * ENOUGH).unwrap_or(0)])
 }
 
 /// Moves the eye without turning it, until what is seen fills the picture.
-fn fit(show: &mut Show, mut shot: Shot, may_pan: bool) -> Result<Viewpoint, Error> {
+fn fit(show: &mut Show, mut shot: Shot, cloud: &Cloud, may_pan: bool) -> Result<Viewpoint, Error> {
     let camera = shot.camera();
-    let [right, up] = [camera.right(), camera.up].map(|axis| Vec3::from(axis).as_dvec3());
-    let mut was_too_close = false;
+    let [right, up, forward] =
+        [camera.right(), camera.up, camera.forward].map(|axis| Vec3::from(axis).as_dvec3());
+    let depth =
+        if shot.lens.orthographic { 0.0 } else { cloud.depth(shot.viewpoint.look_at.into(), -forward) };
     for _ in 0..CORRECTIONS {
         let Some((middle, half_size)) = probe::look(show, &shot, &[shot.viewpoint])?[0].extent() else {
             break;
         };
         let (pan, needed) =
             if may_pan { (middle, half_size) } else { (DVec2::ZERO, half_size + middle.abs()) };
-        let mut zoom = needed.max_element() / FILL;
+        let zoom = needed.max_element() / FILL;
         if (zoom - 1.0).abs() < 0.04 && pan.length() < 0.04 {
             break;
         }
-        // The near side of a deep effect grows faster than the distance shrinks, so steps can overshoot.
-        if was_too_close || zoom > 0.6 {
-            zoom = libm::pow(zoom, 0.75);
-        }
-        was_too_close |= zoom > 1.0;
         let half_height = shot.viewpoint.distance() * shot.lens.slope();
         let shift = (right * pan.x * f64::from(camera.aspect()) + up * pan.y) * half_height;
-        shot.viewpoint = dolly(shot.viewpoint, shift, zoom.max(0.3));
+        // Only the distance to the near side is scaled, or the eye would overshoot into a deep effect.
+        let kept = (depth / shot.viewpoint.distance()).clamp(0.0, 0.8);
+        shot.viewpoint = dolly(shot.viewpoint, shift, kept + (1.0 - kept) * zoom.max(0.2));
     }
     Ok(shot.viewpoint)
 }

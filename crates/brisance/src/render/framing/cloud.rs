@@ -21,6 +21,21 @@ pub struct Cloud {
     pub grain: f64,
     /// The most at any one moment.
     pub peak_count: usize,
+    specks: Vec<Speck>,
+}
+
+impl Cloud {
+    /// How far most of it reaches from a point, along a unit vector.
+    pub fn depth(&self, from: DVec3, along: DVec3) -> f64 {
+        quantile(&self.specks, 0.9, |speck| (speck.centre - from).dot(along)).unwrap_or(0.0)
+    }
+}
+
+impl Default for Cloud {
+    /// What stands in when nothing can be seen.
+    fn default() -> Self {
+        Self { centre: DVec3::ZERO, radius: 4.0, grain: 1.0, peak_count: 0, specks: Vec::new() }
+    }
 }
 
 struct Speck {
@@ -57,6 +72,7 @@ pub fn measure(show: &Show, shot: &Shot) -> Option<Cloud> {
         radius: (low.distance(high) / 2.0).max(grain),
         grain,
         peak_count,
+        specks,
     })
 }
 
