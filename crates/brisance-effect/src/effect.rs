@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::serde_support::is_default;
-use crate::{Layer, Value};
+use crate::{Expression, Layer, Surface, Value};
 
 /// The tick of an effect that names none, in seconds.
 pub const DEFAULT_TICK: f64 = 1.0 / 60.0;
@@ -25,14 +25,32 @@ pub struct Effect {
     /// Seconds out of view after which an instance pauses, in worlds that allow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub freeze_unseen_after: Option<f32>,
+    /// Seconds that an instance has already run when it starts. `time` is negative during them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warm_up: f32,
+    /// What `wind` is in a world whose host has set none. Default: still air.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default_wind: Option<[f32; 3]>,
     /// Numbers or vectors that each instance may set, with their defaults.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub params: IndexMap<String, Value>,
+    /// Numbers or vectors that each instance keeps and all layers can read, with their starting constants.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub state: IndexMap<String, Value>,
+    /// A script that steps `state` at the start of every tick.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each_tick: Option<Expression>,
+    /// Names for values, which are worked out wherever they are used.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub define: IndexMap<String, Value>,
     /// Limits on live particles that several layers of an instance share.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub budgets: IndexMap<String, Budget>,
     /// The layers, in drawing order.
     pub layers: IndexMap<String, Layer>,
+    /// Meshes that shapes can name.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub surfaces: IndexMap<String, Surface>,
 }
 
 fn is_default_tick(tick: &f64) -> bool {
@@ -49,11 +67,27 @@ impl Default for Effect {
             params: IndexMap::new(),
             budgets: IndexMap::new(),
             layers: IndexMap::new(),
+            warm_up: 0.0,
+            default_wind: None,
+            state: IndexMap::new(),
+            each_tick: None,
+            define: IndexMap::new(),
+            surfaces: IndexMap::new(),
         }
     }
 }
 
 impl Effect {
+    /// Visits the name of every model that the effect uses, so that it can be read or replaced.
+    pub fn visit_models(&mut self, visit: impl FnMut(&mut String)) {
+        self.layers.values_mut().filter_map(|layer| Some(&mut layer.mesh.as_mut()?.model)).for_each(visit);
+    }
+
+    /// Visits the name of every sound that the effect uses, so that it can be read or replaced.
+    pub fn visit_sounds(&mut self, visit: impl FnMut(&mut String)) {
+        self.layers.values_mut().filter_map(|layer| Some(&mut layer.sound.as_mut()?.file)).for_each(visit);
+    }
+
     /// Visits the name of every texture that the effect uses, so that it can be read or replaced.
     pub fn visit_textures(&mut self, mut visit: impl FnMut(&mut String)) {
         for sprite in self.layers.values_mut().filter_map(|layer| layer.sprite.as_mut()) {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::serde_support::{ShortOrTable, is_default};
-use crate::{Expression, Motion, Spawn, Sprite, Value};
+use crate::{Expression, Light, Mesh, Motion, Shake, Sound, Spawn, Sprite, SurfacePoints, Value};
 
 /// The capacity of a layer that names none.
 pub const DEFAULT_CAPACITY: u32 = 1_000_000;
@@ -73,6 +73,12 @@ with_birth_fields! {
         /// Whether particles stay behind when the instance moves.
         #[serde(skip_serializing_if = "is_default")]
         pub space: Space,
+        /// Names for values, which are worked out wherever this layer uses them.
+        #[serde(skip_serializing_if = "IndexMap::is_empty")]
+        pub define: IndexMap<String, Value>,
+        /// A factor on the time that its particles age and move by. It does not affect births. Default 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub time_scale: Option<Value>,
         /// What acts on each particle in every tick, in order, before it moves.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub motion: Vec<Motion>,
@@ -91,6 +97,18 @@ with_birth_fields! {
         /// Shows each particle as a quad. Without a look the layer is invisible.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub sprite: Option<Sprite>,
+        /// Shows each particle as a model.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub mesh: Option<Mesh>,
+        /// Makes each particle a light.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub light: Option<Light>,
+        /// Plays a sound at each birth.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sound: Option<Sound>,
+        /// Makes each particle shake the camera.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub shake: Option<Shake>,
         /// Several sources in place of the layer's single one.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub emitters: Vec<Emitter>,
@@ -166,6 +184,12 @@ pub struct Shape {
     /// A level disc with this radius.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disc: Option<Value>,
+    /// One of the effect's `surfaces`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub surface: Option<String>,
+    /// Which points of the `surface` are used.
+    #[serde(skip_serializing_if = "is_default")]
+    pub points: SurfacePoints,
 }
 
 /// The direction in which particles are launched.

@@ -14,9 +14,11 @@ mod layer;
 mod material;
 mod motion;
 mod problem;
+mod props;
 mod serde_support;
 mod spawn;
 mod sprite;
+mod surface;
 mod validate;
 mod value;
 
@@ -30,9 +32,11 @@ pub use material::{
     CombineOperation, Compare, Cull, CustomBlend, Filter, Lighting, Mipmaps, Pass, TextureStage, UvTransform,
     Wrap,
 };
-pub use motion::{Attractor, Bounce, Motion};
+pub use motion::{Attractor, Bounce, Cast, Collide, Motion};
 pub use problem::{FieldPath, Problem, nearest_name};
+pub use props::{Light, Mesh, Shake, Sound};
 pub use spawn::{Spawn, Spread, Trigger};
-pub use sprite::{Facing, Order, Spin, Sprite};
+pub use sprite::{Facing, Order, Ribbon, Spin, Sprite};
+pub use surface::{Surface, SurfacePoints};
 pub use validate::limits;
-pub use value::{Curve, Value};
+pub use value::{Curve, Envelope, Value, Wave};

@@ -19,6 +19,10 @@ pub enum Motion {
     Attractor(Attractor),
     /// A plane that particles bounce off.
     Bounce(Bounce),
+    /// Bounces off the scene: the world's ground, or whatever the host's rays hit.
+    Collide(Collide),
+    /// Asks the scene what lies ahead, and gives later steps `hit`, `hit_fraction` and `hit_normal`.
+    Cast(Cast),
     /// A condition that ends the particle.
     Kill(Value),
     /// Assignments to `position`, `velocity`, `collided` and the layer's `vars`.
@@ -61,4 +65,30 @@ pub struct Bounce {
     /// Whether `point` is measured from the world's origin instead.
     #[serde(skip_serializing_if = "is_default")]
     pub world: bool,
+}
+
+/// Bouncing off the scene. A layer has at most one `collide` or `cast`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Collide {
+    /// The share of the speed along the normal that a bounce keeps. Default 0.5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elasticity: Option<Value>,
+    /// The share of the speed along the surface that a bounce loses. Default 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub friction: Option<Value>,
+    /// A word that tells the host what else the rays should hit, such as `water`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+}
+
+/// A ray from the particle into the scene. It never hits in the tick of the particle's birth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cast {
+    /// From the particle to the ray's end. The zero vector casts nothing.
+    pub ray: Value,
+    /// A word that tells the host what else the ray should hit, such as `water`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
 }

@@ -11,8 +11,8 @@ use crate::{Expression, Value};
 /// The source is the instance or, with `from`, each particle of another layer. Timing takes one of
 /// three forms:
 ///
-/// - **Scheduled:** wait for `delay`, fire `burst`, emit at `rate` for `duration`, and after `pause`
-///   start again from the burst. Each phase lasts a whole number of ticks, rounded up.
+/// - **Scheduled:** wait for `delay`, fire `burst`, emit at `rate` or `interval` for `duration`, and
+///   after `pause` start again from the burst. Each phase lasts a whole number of ticks, rounded up.
 /// - **Triggered:** fire `burst` (default 1) `on` an event of the parent, `at_life`, or `when`.
 /// - **Scripted:** `count` gives each tick's births, and keeps what it needs in `state`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +42,10 @@ pub struct Spawn {
     /// Particles a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Value>,
-    /// Seconds of emission, drawn for each cycle. Default: endless with a `rate`, one tick without.
+    /// In place of `rate`: the seconds before each birth, the first included, drawn afresh for each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<Value>,
+    /// Seconds of emission, drawn for each cycle. Default: endless, or one tick for a lone `burst`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<Value>,
     /// Seconds between cycles, drawn for each. Default: there is only one cycle.
@@ -51,12 +54,19 @@ pub struct Spawn {
     /// Named numbers or vectors that the emitter keeps, with their starting values.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub state: IndexMap<String, Value>,
+    /// A script that steps `state` in every tick, before that tick's births are counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each_tick: Option<Expression>,
+    /// A script that steps `state` for each birth of an `interval`. A birth sees the state after its own step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each_birth: Option<Expression>,
     /// A script that steps `state` in every tick and ends with the number of births.
     ///
     /// On a parent particle it also runs in the tick of the parent's birth, with `dt` the parent's age.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<Expression>,
-    /// A condition, tested after `count`, that ends a scripted emitter for good.
+    /// A condition that ends the emitter for good. It is tested after `count` if there is one, and
+    /// otherwise before the tick's births.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub until: Option<Value>,
     /// How the births of one tick are spread over it.
@@ -65,6 +75,11 @@ pub struct Spawn {
 }
 
 impl Spawn {
+    /// Whether the emitter has a `rate` or an `interval`.
+    pub fn is_continuous(&self) -> bool {
+        self.rate.is_some() || self.interval.is_some()
+    }
+
     /// Whether the emitter waits for an event or a condition.
     pub fn is_triggered(&self) -> bool {
         self.on.is_some() || self.at_life.is_some() || self.when.is_some()

@@ -55,6 +55,9 @@ pub struct Sprite {
     /// A vector from the particle to where it is drawn, in the world's axes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<Value>,
+    /// Draws strips instead of separate quads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ribbon: Option<Ribbon>,
     /// The order in which an instance's quads are drawn.
     #[serde(skip_serializing_if = "is_default")]
     pub order: Order,
@@ -96,6 +99,29 @@ impl Sprite {
             self.passes = passes;
         }
     }
+}
+
+/// A strip through joints, as wide as the sprite, with the image's u across it and v along it.
+///
+/// It turns to the viewer about the sprite's `axis`, which by default runs from joint to joint.
+/// `facing`, `pivot` and `rotation` play no part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ribbon {
+    /// Gives each particle a strip of its own with this many quads, whose joints the sprite's `offset`
+    /// places by reading `along`, from 0 to 1. Default: one strip runs through an instance's particles
+    /// in order of birth, or one through each parent's children.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segments: Option<u16>,
+    /// The image's v at a joint. Default: `along` with `segments`; otherwise each quad shows the whole image.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub v: Option<Value>,
+    /// Multiplies the particle's colour at a joint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tint: Option<Value>,
+    /// Whether the first and the last joint are transparent.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fade_ends: bool,
 }
 
 /// How a quad is turned. Below, f is the direction in which it is seen, and a is its unit `axis`.

@@ -1,7 +1,7 @@
 //! Checks of an effect's structure. The simulation checks its expressions as it compiles them.
 
 use crate::expression::is_identifier;
-use crate::{Effect, FieldPath, Layer, Problem, Shape, Spawn, Sprite};
+use crate::{Effect, FieldPath, Layer, Motion, Problem, Shape, Spawn, Sprite, Surface};
 
 /// Limits on one effect, far above what real ones need.
 pub mod limits {
@@ -17,6 +17,12 @@ pub mod limits {
     pub const NAMES: usize = 256;
     /// Cells in a sprite sheet.
     pub const SHEET_CELLS: u32 = 1024;
+    /// Ticks of warm-up.
+    pub const WARM_UP_TICKS: usize = 100_000;
+    /// Quads in the ribbon of one particle.
+    pub const RIBBON_SEGMENTS: u16 = 64;
+    /// Triangles of a surface.
+    pub const SURFACE_TRIANGLES: usize = 100_000;
     /// Passes of a material, or texture stages of a pass.
     pub const PASSES: usize = 16;
 }
@@ -28,6 +34,10 @@ impl Effect {
         check.whole();
         check.problems
     }
+}
+
+fn finite(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| number.is_finite())
 }
 
 struct Check<'a> {
@@ -59,12 +69,31 @@ impl Check<'_> {
         let (shortest, longest) = limits::TICK.into_inner();
         let message = format!("the tick must be from {shortest} to {longest} seconds");
         self.require(limits::TICK.contains(&effect.tick), root.join("tick"), message);
-        self.names(effect.params.keys(), root.join("params"));
-        for (name, value) in &effect.params {
-            let usable = |c: &[f32]| (1..=4).contains(&c.len()) && c.iter().all(|x| x.is_finite());
-            let message = "a parameter's default is a number, or a vector of up to 4";
-            self.require(value.as_constant().is_some_and(usable), root.join("params").join(name), message);
+        for (key, table) in [("params", &effect.params), ("state", &effect.state)] {
+            self.names(table.keys(), root.join(key));
+            for (name, value) in table {
+                let usable = |numbers: &[f32]| (1..=4).contains(&numbers.len()) && finite(numbers);
+                let message = "this must be a plain number, or a vector of up to 4";
+                self.require(value.as_constant().is_some_and(usable), root.join(key).join(name), message);
+            }
         }
+        self.names(effect.define.keys(), root.join("define"));
+        let (warm_up, limit) = (f64::from(effect.warm_up) / effect.tick, limits::WARM_UP_TICKS);
+        let message = format!("the warm-up must be from 0 to the limit of {limit} ticks");
+        self.require(
+            effect.warm_up == 0.0 || (0.0..=limit as f64).contains(&warm_up),
+            root.join("warm_up"),
+            message,
+        );
+        self.require(
+            effect.default_wind.is_none_or(|wind| finite(&wind)),
+            root.join("default_wind"),
+            "the wind must be finite",
+        );
+        effect
+            .surfaces
+            .iter()
+            .for_each(|(name, surface)| self.surface(surface, root.join("surfaces").join(name)));
         let emitters = effect.layers.values().map(|layer| layer.emitters.len().max(1)).sum();
         self.at_most(effect.layers.len(), limits::LAYERS, root.join("layers"), "layers");
         self.at_most(effect.budgets.len(), limits::LAYERS, root.join("budgets"), "budgets");
@@ -74,12 +103,39 @@ impl Check<'_> {
         }
     }
 
+    fn surface(&mut self, surface: &Surface, path: FieldPath) {
+        let Surface { positions, normals, triangles } = surface;
+        self.at_most(triangles.len(), limits::SURFACE_TRIANGLES, path.join("triangles"), "triangles");
+        let known = triangles.as_flattened().iter().all(|&vertex| (vertex as usize) < positions.len());
+        let message =
+            format!("a surface needs triangles, whose vertices are numbered below {}", positions.len());
+        self.require(known && !triangles.is_empty(), path.join("triangles"), message);
+        let message = "there must be a normal for each position, or none";
+        self.require(normals.is_empty() || normals.len() == positions.len(), path.join("normals"), message);
+        self.require(
+            finite(positions.as_flattened()) && finite(normals.as_flattened()),
+            path,
+            "a surface must be finite",
+        );
+    }
+
     fn layer(&mut self, layer: &Layer, path: FieldPath) {
         if let Some(budget) = layer.budget.as_ref().filter(|name| !self.effect.budgets.contains_key(*name)) {
             let problem = Problem::new(path.join("budget"), format!("there is no budget `{budget}`"));
             self.problems.push(problem.suggesting(budget, self.effect.budgets.keys().map(String::as_str)));
         }
         self.names(layer.vars.keys(), path.join("vars"));
+        self.names(layer.define.keys(), path.join("define"));
+        let casts =
+            layer.motion.iter().filter(|step| matches!(step, Motion::Cast(_) | Motion::Collide(_))).count();
+        self.require(casts <= 1, path.join("motion"), "a layer has at most one `collide` or `cast`");
+        let range = layer.sound.as_ref().and_then(|sound| sound.range);
+        let usable = range.is_none_or(|[near, far]| 0.0 <= near && near <= far);
+        self.require(
+            usable,
+            path.join("sound").join("range"),
+            "a sound's range is two distances, the nearer first",
+        );
         self.birth(layer.spawn.as_ref(), layer.shape.as_ref(), &path);
         for (index, emitter) in layer.emitters.iter().enumerate() {
             let path = path.join("emitters").join(index);
@@ -97,9 +153,18 @@ impl Check<'_> {
         if let Some(spawn) = spawn {
             self.spawn(spawn, path.join("spawn"));
         }
-        if let Some(Shape { cuboid, sphere, disc }) = shape {
-            let kinds = [cuboid, sphere, disc].into_iter().flatten().count();
-            self.require(kinds == 1, path.join("shape"), "a shape is one of `box`, `sphere` and `disc`");
+        if let Some(Shape { cuboid, sphere, disc, surface, points: _ }) = shape {
+            let kinds = [cuboid, sphere, disc].into_iter().flatten().count() + surface.iter().count();
+            self.require(
+                kinds == 1,
+                path.join("shape"),
+                "a shape is one of `box`, `sphere`, `disc` and `surface`",
+            );
+            if let Some(name) = surface.as_ref().filter(|name| !self.effect.surfaces.contains_key(*name)) {
+                let problem =
+                    Problem::new(path.join("shape").join("surface"), format!("there is no surface `{name}`"));
+                self.problems.push(problem.suggesting(name, self.effect.surfaces.keys().map(String::as_str)));
+            }
         }
     }
 
@@ -113,6 +178,7 @@ impl Check<'_> {
         let schedule = [
             ("delay", &spawn.delay),
             ("rate", &spawn.rate),
+            ("interval", &spawn.interval),
             ("duration", &spawn.duration),
             ("pause", &spawn.pause),
         ];
@@ -127,14 +193,15 @@ impl Check<'_> {
                 scripted && (triggered || spawn.burst.is_some()),
                 "`count` takes the place of bursts and triggers",
             ),
-            (!scripted && spawn.until.is_some(), "`until` needs a `count`"),
+            (spawn.rate.is_some() && spawn.interval.is_some(), "use one of `rate` and `interval`"),
+            (spawn.each_birth.is_some() && spawn.interval.is_none(), "`each_birth` needs an `interval`"),
             (spawn.from.is_none() && (triggers[0] || triggers[1]), "`on` and `at_life` need a `from` layer"),
             (
-                !scripted && !triggered && spawn.burst.is_none() && spawn.rate.is_none(),
-                "nothing is born without a `burst`, a `rate`, a trigger or a `count`",
+                !scripted && !triggered && spawn.burst.is_none() && !spawn.is_continuous(),
+                "nothing is born without a `burst`, a `rate`, an `interval`, a trigger or a `count`",
             ),
             (
-                spawn.pause.is_some() && spawn.rate.is_some() && spawn.duration.is_none(),
+                spawn.pause.is_some() && spawn.is_continuous() && spawn.duration.is_none(),
                 "`pause` needs a `duration`",
             ),
         ];
@@ -154,7 +221,16 @@ impl Check<'_> {
         for (index, pass) in sprite.passes.iter().enumerate() {
             self.at_most(pass.textures.len(), limits::PASSES, path.join("passes").join(index), "textures");
         }
-        let finite = |numbers: &[f32]| numbers.iter().all(|number| number.is_finite());
+        if let Some(ribbon) = &sprite.ribbon {
+            let (path, most) = (path.join("ribbon"), limits::RIBBON_SEGMENTS);
+            let message = format!("a ribbon has from 1 to {most} segments");
+            self.require(
+                ribbon.segments.is_none_or(|count| (1..=most).contains(&count)),
+                path.join("segments"),
+                message,
+            );
+            self.require(sprite.group.is_none(), path, "a ribbon cannot be in a `group`");
+        }
         self.require(sprite.up.is_none_or(|up| finite(&up)), path.join("up"), "`up` must be finite");
         self.require(sprite.pivot.is_none_or(|p| finite(&p)), path.join("pivot"), "`pivot` must be finite");
     }

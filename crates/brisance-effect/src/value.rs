@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Expression;
 use crate::expression::{Syntax, Term};
+use crate::serde_support::is_default;
 
 /// A number, a vector or a colour; constant, random, or computed.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub enum Value {
     Range(Box<[Value; 2]>),
     /// `{ over_life = [[0, 1], [1, 3]] }` or `{ over = "speed", keys = [...] }`
     Curve(Curve),
+    /// `{ envelope = [0, 1, 3, 2], at = [0.25, 0.75] }`
+    Envelope(Box<Envelope>),
     /// `"power * rand(6, 34)"`, or a colour such as `"#ffbd4d"`
     Expression(Expression),
 }
@@ -31,6 +34,34 @@ pub struct Curve {
     pub over: Option<Expression>,
     /// Positions in rising order, with their values. Two keys at one position make a step.
     pub keys: Vec<(f32, Value)>,
+}
+
+/// Four keys over the range 0 to 1, with a wave on top.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Envelope {
+    /// What is measured; it is limited to 0..1. Default `life`.
+    pub over: Option<Expression>,
+    /// The values at 0, at the two inner positions, and at 1.
+    pub values: [Value; 4],
+    /// The inner positions. If they are the wrong way round, the middle part is skipped.
+    pub at: [f32; 2],
+    /// Added to the result.
+    pub wave: Option<Wave>,
+    /// Reads the envelope only at the start of each of this many equal steps.
+    pub steps: Option<u16>,
+}
+
+/// `amplitude * sin(360 * frequency * x + phase)`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wave {
+    /// Cycles from 0 to 1.
+    pub frequency: f32,
+    /// The height of a crest.
+    pub amplitude: f32,
+    /// Degrees; 90 makes it a cosine.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub phase: f32,
 }
 
 impl Value {
@@ -52,16 +83,23 @@ impl Value {
     /// The expression that this value is short for.
     pub fn to_term(&self) -> Term {
         let number = |value: &f32| Term::new(Syntax::Number(*value));
+        let life = || Term::new(Syntax::Name("life".into()));
+        let measure = |over: &Option<Expression>| over.as_ref().map_or_else(life, |over| over.term().clone());
         let call = |name: &str, arguments| Term::new(Syntax::Call(name.into(), arguments));
         match self {
             Self::Number(value) => number(value),
             Self::Vector(components) => Term::new(Syntax::Vector(components.iter().map(number).collect())),
             Self::Range(ends) => call("rand", ends.iter().map(Self::to_term).collect()),
             Self::Curve(Curve { over, keys }) => {
-                let life = || Term::new(Syntax::Name("life".into()));
-                let over = over.as_ref().map_or_else(life, |over| over.term().clone());
                 let keys = keys.iter().flat_map(|(position, value)| [number(position), value.to_term()]);
-                call("curve", std::iter::once(over).chain(keys).collect())
+                call("curve", std::iter::once(measure(over)).chain(keys).collect())
+            }
+            Self::Envelope(envelope) => {
+                let Envelope { over, values, at, wave, steps } = &**envelope;
+                let wave = wave.map_or([0.0; 3], |wave| [wave.frequency, wave.amplitude, wave.phase]);
+                let numbers = at.iter().copied().chain(wave).chain([steps.map_or(0.0, f32::from)]);
+                let arguments = values.iter().map(Self::to_term).chain(numbers.map(|value| number(&value)));
+                call("envelope", std::iter::once(measure(over)).chain(arguments).collect())
             }
             Self::Expression(expression) => expression.term().clone(),
         }
@@ -97,7 +135,7 @@ impl From<Expression> for Value {
 }
 
 /// Every key that a value written as a table may have.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -110,6 +148,37 @@ struct Table {
     over: Option<Expression>,
     #[serde(skip_serializing_if = "Option::is_none")]
     keys: Option<Vec<(f32, Value)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    envelope: Option<[Value; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wave: Option<Wave>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<u16>,
+}
+
+impl Table {
+    /// `None` unless its keys are exactly those of one form.
+    fn into_value(mut self) -> Option<Value> {
+        let value = if let Some(min) = self.min.take() {
+            Value::Range(Box::new([min, self.max.take()?]))
+        } else if let Some(keys) = self.over_life.take() {
+            Value::Curve(Curve { over: None, keys })
+        } else if let Some(keys) = self.keys.take() {
+            Value::Curve(Curve { over: Some(self.over.take()?), keys })
+        } else {
+            let (over, wave, steps) = (self.over.take(), self.wave.take(), self.steps.take());
+            Value::Envelope(Box::new(Envelope {
+                over,
+                values: self.envelope.take()?,
+                at: self.at.take()?,
+                wave,
+                steps,
+            }))
+        };
+        is_default(&self).then_some(value)
+    }
 }
 
 impl Serialize for Value {
@@ -124,6 +193,10 @@ impl Serialize for Value {
             }
             Self::Curve(Curve { over: None, keys }) => Table { over_life: Some(keys), ..Table::default() },
             Self::Curve(Curve { over, keys }) => Table { over, keys: Some(keys), ..Table::default() },
+            Self::Envelope(envelope) => {
+                let Envelope { over, values, at, wave, steps } = *envelope;
+                Table { over, envelope: Some(values), at: Some(at), wave, steps, ..Table::default() }
+            }
         };
         table.serialize(serializer)
     }
@@ -165,14 +238,9 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Value, A::Error> {
-        let Table { min, max, over_life, over, keys } =
-            Table::deserialize(MapAccessDeserializer::new(table))?;
-        match (min, max, over_life, over, keys) {
-            (Some(min), Some(max), None, None, None) => Ok(Value::Range(Box::new([min, max]))),
-            (None, None, Some(keys), over @ None, None) | (None, None, None, over @ Some(_), Some(keys)) => {
-                Ok(Value::Curve(Curve { over, keys }))
-            }
-            _ => Err(A::Error::custom("expected `min` and `max`, `over_life`, or `over` and `keys`")),
-        }
+        let forms = "expected `min` and `max`; `over_life`; `over` and `keys`; or `envelope` and `at`";
+        Table::deserialize(MapAccessDeserializer::new(table))?
+            .into_value()
+            .ok_or_else(|| A::Error::custom(forms))
     }
 }

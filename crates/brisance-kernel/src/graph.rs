@@ -25,6 +25,7 @@ pub struct Graph {
     nodes: RefCell<Vec<Node>>,
     known: RefCell<HashMap<Node, NodeId>>,
     tables: RefCell<Vec<Box<[f32]>>>,
+    known_tables: RefCell<HashMap<Vec<u32>, u32>>,
 }
 
 /// Constants that [`Num::lookup`] indexes.
@@ -67,9 +68,11 @@ impl Graph {
 
     /// Stores constants to look up. An empty table holds one 0.
     pub fn table(&self, values: &[f32]) -> Table {
-        let mut tables = self.tables.borrow_mut();
-        tables.push(if values.is_empty() { [0.0].into() } else { values.into() });
-        Table(tables.len() as u32 - 1)
+        let (mut tables, mut known) = (self.tables.borrow_mut(), self.known_tables.borrow_mut());
+        Table(*known.entry(bytemuck::cast_slice(values).to_vec()).or_insert_with(|| {
+            tables.push(if values.is_empty() { [0.0].into() } else { values.into() });
+            tables.len() as u32 - 1
+        }))
     }
 
     /// The inputs that `roots` depend on.
@@ -147,6 +150,10 @@ impl Graph {
             (Select, Some(0), _) => c,
             (Select, ..) if b == c => b,
             (Select, _, Some(u32::MAX)) if known_c == Some(0) => a,
+            (Lookup(table), ..) => {
+                let table = &self.tables.borrow()[table as usize];
+                self.number(*table.first().filter(|&first| table.iter().all(|entry| entry == first))?)
+            }
             (Min | Max | And | Or, ..) if a == b => a,
             (Xor, _, Some(_)) => match self.node(a.id) {
                 Node::Op(Xor, [twice_flipped, by, _]) if by == b.id => Num { graph: self, id: twice_flipped },

@@ -71,25 +71,6 @@ impl Camera {
             Projection::Orthographic { height } => (height / 2.0, 0.0),
         }
     }
-
-    /// Whether any of a box may be in view. Its centre is measured from the eye.
-    pub(crate) fn may_see(&self) -> impl Fn(Vec3, Vec3) -> bool + use<> {
-        let (forward, up, right) = (Vec3::from(self.forward), Vec3::from(self.up), Vec3::from(self.right()));
-        let (fixed, slope) = self.half_height();
-        let side = |outward: Vec3, scale: f32| (outward - forward * slope * scale, fixed * scale);
-        let aspect = self.aspect();
-        let planes = [
-            side(right, aspect),
-            side(-right, aspect),
-            side(up, 1.0),
-            side(-up, 1.0),
-            (-forward, -self.near),
-            (forward, self.far),
-        ];
-        move |centre, half_extent| {
-            !planes.iter().any(|&(normal, limit)| normal.dot(centre) - normal.abs().dot(half_extent) > limit)
-        }
-    }
 }
 
 impl Default for Camera {

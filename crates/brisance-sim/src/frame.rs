@@ -6,7 +6,7 @@ use std::sync::Arc;
 use brisance_effect::{Blend, ColorSpace, Compare, Cull, Facing, Pass, Spin, TextureStage};
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
-use crate::{Camera, Sprite, SpriteRecord};
+use crate::{Camera, MeshInstance, ModelUse, PointLight, RibbonStyle, Sprite, SpriteRecord};
 
 /// Everything to draw for one camera, in drawing order.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,12 @@ pub struct Frame<'a> {
     pub styles: &'a [Style],
     /// What [`Style::material`] refers to. A world never changes or reuses an index.
     pub materials: &'a [Arc<Material>],
+    /// Every mesh particle. They are neither culled nor sorted.
+    pub meshes: &'a [MeshInstance],
+    /// What [`MeshInstance::model`] refers to. A world never changes or reuses an index.
+    pub models: &'a [ModelUse],
+    /// Every light.
+    pub lights: &'a [PointLight],
 }
 
 /// A run of sprites.
@@ -82,6 +88,20 @@ pub struct Style {
     pub spin: Spin,
     /// The texture's columns and rows.
     pub sheet: [u16; 2],
+    /// Set if the records are joints, which [`Frame::ribbon_quad`] draws between.
+    pub ribbon: Option<RibbonStyle>,
+}
+
+impl Style {
+    /// A cell's column and row, and the size of each cell in texture coordinates.
+    #[inline]
+    pub(crate) fn cell(&self, cell: u16) -> (Vec2, Vec2) {
+        let [columns, rows] = self.sheet;
+        (
+            Vec2::new(f32::from(cell % columns), f32::from(cell / columns)),
+            Vec2::new(columns.into(), rows.into()).recip(),
+        )
+    }
 }
 
 /// A sprite as a parallelogram: top left, top right, bottom right, bottom left.
@@ -104,9 +124,7 @@ impl Frame<'_> {
         let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
         let (quad_turn, texture_turn) =
             if style.spin == Spin::Quad { (turn, Vec2::X) } else { (Vec2::X, turn) };
-        let columns = style.sheet[0];
-        let cell_size = Vec2::from(style.sheet.map(f32::from)).recip();
-        let cell = Vec2::new(f32::from(sprite.cell % columns), f32::from(sprite.cell / columns));
+        let (cell, cell_size) = style.cell(sprite.cell);
         let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
         let (right, down) = (quad_turn * extent.x, quad_turn.perp() * extent.y);
         let (right, down) = (x * right.x + y * right.y, x * down.x + y * down.y);
@@ -125,10 +143,14 @@ impl Frame<'_> {
     }
 
     #[inline]
-    fn axes(&self, style: &Style, sprite: &Sprite) -> (Vec3, Vec3) {
+    pub(crate) fn sight(&self, style: &Style, sprite: &Sprite) -> Vec3 {
         let forward = Vec3::from(self.camera.forward);
-        let sight =
-            if style.toward_eye { Vec3::from(sprite.position).normalize_or(forward) } else { forward };
+        if style.toward_eye { Vec3::from(sprite.position).normalize_or(forward) } else { forward }
+    }
+
+    #[inline]
+    fn axes(&self, style: &Style, sprite: &Sprite) -> (Vec3, Vec3) {
+        let sight = self.sight(style, sprite);
         let axis = Vec3::from(style.axis.unwrap_or(sprite.axis));
         match style.facing {
             Facing::Camera => {

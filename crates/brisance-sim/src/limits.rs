@@ -8,3 +8,9 @@ pub const LOCALS: usize = 1024;
 pub const GENERATIONS: usize = 64;
 /// The default of [`Settings::max_particles`](crate::Settings::max_particles).
 pub const PARTICLES: usize = 16_000_000;
+/// Births of one source in one tick, where `interval` is random or has an `each_birth`.
+pub const INTERVAL_BIRTHS: u32 = 64;
+/// Sounds that start in one update. Later ones are dropped.
+pub const SOUNDS: usize = 65_536;
+/// Sprites and ribbon joints in one frame. Instances beyond it are not shown.
+pub const SPRITES: usize = 32_000_000;

@@ -17,6 +17,9 @@ pub struct Settings {
     pub max_catch_up: f64,
     /// Whether effects with `freeze_unseen_after` pause while no frame shows them. Default: no.
     pub freeze_unseen: bool,
+    /// The height of the level ground that particles collide with in [`World::update`](crate::World::update).
+    /// Default 0; `None` is empty space.
+    pub ground: Option<f64>,
 }
 
 impl Default for Settings {
@@ -28,6 +31,7 @@ impl Default for Settings {
             max_particles: crate::limits::PARTICLES,
             max_catch_up: 5.0,
             freeze_unseen: false,
+            ground: Some(0.0),
         }
     }
 }

@@ -11,6 +11,7 @@ pub struct Spawn {
     pub(crate) position: [f64; 3],
     pub(crate) rotation: [f32; 4],
     pub(crate) scale: f32,
+    pub(crate) velocity: [f32; 3],
     seed: Option<u64>,
     /// Names are kept as hashes, so that they need be neither copied nor borrowed.
     params: SmallVec<[(u64, ParamValue); 8]>,
@@ -63,12 +64,35 @@ impl Spawn {
     pub fn at(position: impl Into<[f64; 3]>) -> Self {
         let position =
             position.into().map(|coordinate| if coordinate.is_finite() { coordinate } else { 0.0 });
-        Self { position, rotation: UNTURNED, scale: 1.0, seed: None, params: SmallVec::new() }
+        Self {
+            position,
+            rotation: UNTURNED,
+            scale: 1.0,
+            velocity: [0.0; 3],
+            seed: None,
+            params: SmallVec::new(),
+        }
     }
 
     /// Turns the emitters by a quaternion (x, y, z, w). Forces keep the world's axes.
     pub fn rotation(self, quaternion: impl Into<[f32; 4]>) -> Self {
         Self { rotation: unit_quaternion(quaternion.into()), ..self }
+    }
+
+    /// Turns the emitters the shortest way, so that their +Y lies along a surface's normal.
+    pub fn normal(self, normal: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = normal.into();
+        let half_way = [z, 0.0, -x, (x * x + y * y + z * z).sqrt() + y];
+        self.rotation(if y < 0.0 && x.abs().max(z.abs()) < -y * 1e-4 {
+            [1.0, 0.0, 0.0, 0.0]
+        } else {
+            half_way
+        })
+    }
+
+    /// The velocity of what exploded, for particles to inherit. It does not move the instance.
+    pub fn velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self { velocity: velocity.into().map(|part| if part.is_finite() { part } else { 0.0 }), ..self }
     }
 
     /// Enlarges the whole effect: its sizes, distances, speeds and forces, but not its times.

@@ -4,12 +4,13 @@ use brisance_effect::{Effect, Problem};
 use brisance_kernel::StandardFloats;
 use glam::DVec3;
 
-use crate::language::Row;
-use crate::runtime::{Instance, StateHasher, System, Workers};
+use crate::language::{Row, Uniform};
+use crate::runtime::{Instance, Rays, SoundSink, StateHasher, System, Update, Workers};
 use crate::spawn::unit_quaternion;
 use crate::view::{Shown, View};
 use crate::{
-    Bounds, Camera, CompiledEffect, Counters, Frame, ParamValue, Particle, Settings, Spawn, compile,
+    Bounds, Camera, CompiledEffect, Counters, Frame, Ground, ParamValue, Particle, RayCaster, Settings,
+    Shake, Sound, Spawn, compile,
 };
 
 /// An effect that was added to a [`World`].
@@ -19,9 +20,9 @@ pub struct EffectId(u32);
 /// An instance in a [`World`]. Once it has ended, calls with its handle do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct InstanceId {
-    effect: u32,
-    slot: u32,
-    generation: u32,
+    pub(crate) effect: u32,
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
 }
 
 impl InstanceId {
@@ -55,6 +56,11 @@ pub struct World {
     workers: Workers,
     view: View,
     events: Vec<Event>,
+    sounds: Vec<Sound>,
+    shakes: Vec<Shake>,
+    rays: Rays,
+    wind: Option<[f32; 3]>,
+    viewer: Option<DVec3>,
     time: f64,
     spawned: u64,
 }
@@ -80,6 +86,11 @@ impl World {
             workers,
             view: View::default(),
             events: Vec::new(),
+            sounds: Vec::new(),
+            shakes: Vec::new(),
+            rays: Rays::default(),
+            wind: None,
+            viewer: None,
             time: 0.0,
             spawned: 0,
         }
@@ -113,24 +124,72 @@ impl World {
     }
 
     /// Lets time pass, and runs the ticks that have fallen due. Only a positive, finite time counts.
+    ///
+    /// Particles that collide with the scene meet only the [ground](Settings::ground).
     pub fn update(&mut self, seconds: impl Into<f64>) {
+        self.update_with(seconds, &mut Ground(self.settings.ground));
+    }
+
+    /// Like [`World::update`], with the host's scene in place of the ground.
+    pub fn update_with(&mut self, seconds: impl Into<f64>, caster: &mut dyn RayCaster) {
         let (_floats, seconds) = (StandardFloats::enter(), seconds.into());
         self.events.clear();
+        self.sounds.clear();
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
-        self.time += seconds;
         let mut alive = self.particle_count();
         for (effect, system) in
             (0..).zip(&mut self.systems).filter(|(_, system)| !system.instances.used.is_empty())
         {
             let others = alive - system.counters.alive;
-            let most_alive = self.settings.max_particles.saturating_sub(others);
-            system.update(seconds, &self.settings, most_alive, &mut self.workers, |slot, generation| {
-                self.events.push(Event::Finished(InstanceId { effect, slot, generation }));
+            Uniform::Wind
+                .set(&mut system.instances.uniforms, &self.wind.unwrap_or(system.programs.default_wind));
+            system.update(&mut Update {
+                settings: &self.settings,
+                most_alive: self.settings.max_particles.saturating_sub(others),
+                viewer: self.viewer,
+                workers: &mut self.workers,
+                rays: &mut self.rays,
+                caster,
+                events: &mut self.events,
+                sink: SoundSink { sounds: &mut self.sounds, effect, start: self.time, seconds, tick: 0 },
             });
             alive = others + system.counters.alive;
         }
+        self.time += seconds;
+    }
+
+    /// The sum of all updates, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Sets the velocity of the air, which effects read as `wind`, from the next update on.
+    pub fn set_wind(&mut self, velocity: impl Into<[f32; 3]>) {
+        self.wind = Some(velocity.into().map(|part| if part.is_finite() { part } else { 0.0 }));
+    }
+
+    /// Tells effects where the player is, so that those written to rest when far away can do so.
+    /// By default there is no viewer, and they never rest.
+    pub fn set_viewer(&mut self, position: Option<[f64; 3]>) {
+        self.viewer = position.map(DVec3::from).filter(|position| position.is_finite());
+    }
+
+    /// The sounds that started in the last update.
+    pub fn sounds(&self) -> &[Sound] {
+        &self.sounds
+    }
+
+    /// Every source of camera shake as it is now, for [`Camera::shaken`].
+    pub fn shakes(&mut self) -> &[Shake] {
+        let _floats = StandardFloats::enter();
+        self.shakes.clear();
+        for system in &mut self.systems {
+            system.purge(self.workers.simd());
+            system.list_shakes(&mut self.workers.all[0], &mut self.shakes);
+        }
+        &self.shakes
     }
 
     /// What happened in the last update.
@@ -212,6 +271,7 @@ impl World {
     /// Adds `offset` to the position of every instance and particle, for hosts that move their origin.
     pub fn shift_origin(&mut self, offset: impl Into<[f64; 3]>) {
         let offset = DVec3::from(offset.into());
+        self.set_viewer(self.viewer.map(|viewer| (viewer + offset).into()));
         for system in self.systems.iter_mut().filter(|_| offset.is_finite()) {
             system.instances.shift(offset);
             system.revision += 1;

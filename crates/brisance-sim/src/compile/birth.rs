@@ -2,20 +2,22 @@
 
 use std::rc::Rc;
 
-use brisance_effect::{Cone, ConeDensity, Direction, FieldPath, Problem, Shape, Space, Spread};
+use brisance_effect::{Direction, Problem, Space, Spread};
 use brisance_kernel::Num;
 use indexmap::IndexMap;
 
+use super::collision::Hit;
 use super::motion::{Advanced, advance};
 use super::plan::{EmitterPlan, Plan};
+use super::shape::{direction_in, point_in};
 use super::step::{emitter_key, source_scope};
 use super::timing::{Begin, Timing};
 use crate::language::{
-    Context, Definitions, Draws, Input, Lowered, Particle, Scope, Seeds, Slot, Transient, Vector, Writable,
+    Context, Definitions, Input, Lowered, Particle, Scope, Seeds, Slot, Transient, Vector, Writable,
 };
 
-const FIELDS: [&str; 7] =
-    ["lifetime", "offset", "direction", "speed", "position", "world_position", "velocity"];
+const FIELDS: [&str; 8] =
+    ["normal", "lifetime", "offset", "direction", "speed", "position", "world_position", "velocity"];
 
 /// The birth fields of an emitter.
 struct Fields<'g> {
@@ -38,6 +40,8 @@ pub fn newborn<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>, index: usize) -> Low
     scope.particle.replace(Some(Particle {
         space: pool.space,
         seed: scope.seeds.get().fixed,
+        // Without its top bits, an integer is a finite float.
+        strand: plan.particle(cx, emitter.source, Input::Parent).seed.hash(emitter_key(plan, index)) >> 2,
         age: cx.number(0.0),
         lifetime: scope.get("lifetime")?[0],
         position,
@@ -52,8 +56,13 @@ pub fn newborn<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>, index: usize) -> Low
     }
     match (emitter.spawn.spread, pool.layer) {
         (Spread::Time, Some(layer)) => {
-            let advanced =
-                advance(&Scope::of_particle(cx, scope.particle()), layer, &pool.path, lag / cx.tick)?;
+            let advanced = advance(
+                &pool.adopt(Scope::of_particle(cx, scope.particle())),
+                layer,
+                &pool.path,
+                lag / cx.tick,
+                Hit::miss(cx),
+            )?;
             // It is shown once, and ends in its next tick if the cause still holds.
             Ok(Advanced { died: cx.graph.truth(false), ..advanced })
         }
@@ -87,7 +96,8 @@ fn birth_scope<'g>(
     let parent = source_scope(cx, plan, emitter.source, parent.seen_from(cx, space));
 
     let names = FIELDS.into_iter().chain(emitter.fields.vars.keys().map(String::as_str));
-    let scope = Scope::new(cx, Seeds::new(seed, cx.graph.bits(u32::MAX)))
+    let scope = plan.pools[emitter.pool]
+        .adopt(Scope::new(cx, Seeds::new(seed, cx.graph.bits(u32::MAX))))
         .with_parent(parent.clone())
         .with_definitions(names, Rc::new(Fields { emitter, space, source }));
     let lag = unspent * request(Transient::Span);
@@ -95,8 +105,10 @@ fn birth_scope<'g>(
     scope.bind("count", cx.input(Input::Count).to_float());
     scope.bind("serial", serial.to_float());
     scope.bind("lag", lag);
-    let mut timing = Timing::new(index, &emitter.spawn, emitter.spawn_path(), parent, key, Begin::Afresh)?;
-    timing.load(Input::Parent).into_iter().for_each(|(name, value)| scope.bind(name, value));
+    Timing::new(plan, index, parent, Begin::Afresh)?
+        .state_at_birth()?
+        .into_iter()
+        .for_each(|(name, value)| scope.bind(name, value));
     Ok((scope, source, lag))
 }
 
@@ -147,12 +159,10 @@ impl<'g> Definitions<'g> for Fields<'g> {
             "lifetime" => scope.number_or(&fields.lifetime, path!(lifetime), 1.0)?.into(),
             "speed" => scope.number_or(&fields.speed, path!(speed), 0.0)?.into(),
             "offset" => {
-                let offset = scope.vector_or(&fields.offset, path!(offset), [0.0; 3])?;
-                match &fields.shape {
-                    Some(shape) => point_in(scope, shape, path!(shape))? + offset,
-                    None => offset,
-                }
+                point_in(scope, &fields.shape, path!(shape))?.position
+                    + scope.vector_or(&fields.offset, path!(offset), [0.0; 3])?
             }
+            "normal" => point_in(scope, &fields.shape, path!(shape))?.normal,
             "direction" => match &fields.direction {
                 Some(Direction::Cone(cone)) => direction_in(scope, cone, path!(direction))?,
                 Some(Direction::Along(vector)) => scope.shaped(vector, path!(direction), &[3])?.normalize(),
@@ -167,35 +177,4 @@ impl<'g> Definitions<'g> for Fields<'g> {
             _ => scope.value(&fields.vars[name], &emitter.var_path(name))?,
         })
     }
-}
-
-fn point_in<'g>(scope: &Scope<'g>, shape: &Shape, path: &FieldPath) -> Lowered<Vector<'g>> {
-    let mut draws = Draws::new(scope, path);
-    if let Some(extents) = &shape.cuboid {
-        return Ok(
-            draws.in_box() * (scope.shaped(extents, &path.join("box"), &[1, 3])? * scope.cx.number(0.5))
-        );
-    }
-    if let Some(radii) = &shape.sphere {
-        return Ok(draws.in_sphere() * scope.shaped(radii, &path.join("sphere"), &[1, 3])?);
-    }
-    let point = draws.in_disc() * scope.number_or(&shape.disc, &path.join("disc"), 0.0)?;
-    Ok([point[0], scope.cx.number(0.0), point[1]].into())
-}
-
-fn direction_in<'g>(scope: &Scope<'g>, cone: &Cone, path: &FieldPath) -> Lowered<Vector<'g>> {
-    let axis = scope.vector_or(&cone.axis, &path.join("axis"), [0.0, 1.0, 0.0])?.normalize();
-    let turns = scope.number(&cone.angle, &path.join("cone"))? / 360.0;
-    let mut draws = Draws::new(scope, path);
-    let (sin, cos) = match cone.even {
-        ConeDensity::Angle => (turns * draws.unit()).sin_cos_turns(),
-        ConeDensity::Area => {
-            // 1 − cos is kept as such, since narrow cones would vanish in the subtraction.
-            let half_sin = (turns.abs().min(0.5) * 0.5).sin_cos_turns().0;
-            let drop = draws.unit() * (half_sin * half_sin * 2.0);
-            ((drop * (2.0 - drop)).sqrt(), 1.0 - drop)
-        }
-    };
-    let (side, around) = (axis.perpendicular(), draws.on_circle(sin));
-    Ok(axis * cos + side * around[0] + axis.cross(side) * around[1])
 }

@@ -5,13 +5,16 @@ use brisance_kernel::Num;
 
 use super::look::{self, SpriteLook};
 use super::plan::{Plan, ROOT};
-use super::program::Group;
+use super::program::{Group, Joints};
+use super::props::{PropLook, props};
 use super::step::{self, Step};
 use crate::language::{Context, Lowered, Row, Uniform};
 
 pub struct Formulas<'g> {
     pub pools: Vec<PoolFormulas<'g>>,
     pub groups: Vec<Group>,
+    /// See [`step::effect_state`].
+    pub state: Vec<Num<'g>>,
 }
 
 pub struct PoolFormulas<'g> {
@@ -19,6 +22,7 @@ pub struct PoolFormulas<'g> {
     /// One for each of its emitters; the root has one of its own.
     pub births: Vec<Step<'g>>,
     pub look: Option<Look<'g>>,
+    pub props: Vec<PropLook<'g>>,
 }
 
 pub struct Look<'g> {
@@ -26,19 +30,28 @@ pub struct Look<'g> {
     pub inspection: Vec<Num<'g>>,
 }
 
-impl<'g> Look<'g> {
-    pub fn roots(&self) -> impl Iterator<Item = Num<'g>> {
-        self.sprite.record.iter().chain(&self.inspection).copied()
-    }
-}
-
 impl<'g> PoolFormulas<'g> {
+    /// The formulas whose results leave the pool, whatever is stored.
+    pub fn outward(&self) -> impl Iterator<Item = Num<'g>> {
+        let looks = self
+            .look
+            .iter()
+            .flat_map(|look| look.sprite.record.iter().chain(&look.sprite.extent).chain(&look.inspection));
+        looks.chain(self.props.iter().flat_map(|prop| &prop.outputs)).chain(&self.update.ray).copied()
+    }
+
     /// Every formula that reads the pool's columns.
     pub fn state_readers(&mut self) -> impl Iterator<Item = &mut Num<'g>> {
         let looks = self.look.iter_mut().flat_map(|look| {
             look.sprite.record.iter_mut().chain(&mut look.sprite.extent).chain(&mut look.inspection)
         });
-        self.update.slots.values_mut().chain([&mut self.update.died]).chain(looks)
+        self.update
+            .slots
+            .values_mut()
+            .chain([&mut self.update.died])
+            .chain(&mut self.update.ray)
+            .chain(looks)
+            .chain(self.props.iter_mut().flat_map(|prop| &mut prop.outputs))
     }
 }
 
@@ -60,21 +73,27 @@ impl<'g> Formulas<'g> {
             let update = noted(step::update(cx, plan, index), &mut problems);
             let look = noted(pool_look(cx, plan, index, style, &groups), &mut problems);
             style += usize::from(pool.layer.is_some_and(|layer| layer.sprite.is_some()));
-            pools.extend(update.zip(look).map(|(update, look)| PoolFormulas { update, births, look }));
+            pools.extend(update.zip(look).map(|(update, (look, props))| PoolFormulas {
+                update,
+                births,
+                look,
+                props,
+            }));
         }
-        if problems.is_empty() { Ok(Self { pools, groups }) } else { Err(problems) }
+        let state = noted(step::effect_state(cx), &mut problems).unwrap_or_default();
+        if problems.is_empty() { Ok(Self { pools, groups, state }) } else { Err(problems) }
     }
 }
 
 /// Keeps the value, or notes the problem once.
 fn noted<T>(result: Lowered<T>, problems: &mut Vec<Problem>) -> Option<T> {
     const MOST_REPORTED: usize = 20;
-    result
-        .map_err(|problem| {
-            problems
-                .extend((problems.len() < MOST_REPORTED && !problems.contains(&problem)).then_some(*problem))
-        })
-        .ok()
+    let note = |problem: Box<Problem>| {
+        if problems.len() < MOST_REPORTED && !problems.contains(&problem) {
+            problems.push(*problem);
+        }
+    };
+    result.map_err(note).ok()
 }
 
 /// A variable is as wide as its value at birth, which may depend on its parent's variables.
@@ -95,8 +114,13 @@ fn groups(plan: &Plan) -> Vec<Group> {
     let sprites = plan.pools.iter().filter_map(|pool| pool.layer?.sprite.as_ref());
     let mut groups = IndexMap::<Result<&String, usize>, Group>::new();
     for (index, sprite) in sprites.enumerate() {
+        let joints = match sprite.ribbon.as_ref().map(|ribbon| ribbon.segments) {
+            None => Joints::None,
+            Some(None) => Joints::Particles,
+            Some(Some(segments)) => Joints::Each(usize::from(segments) + 1),
+        };
         let group = groups.entry(sprite.group.as_ref().ok_or(index));
-        group.or_insert(Group { sprites: Vec::new(), order: sprite.order }).sprites.push(index);
+        group.or_insert(Group { sprites: Vec::new(), order: sprite.order, joints }).sprites.push(index);
     }
     groups.into_values().collect()
 }
@@ -107,16 +131,15 @@ fn pool_look<'g>(
     pool: usize,
     style: usize,
     groups: &[Group],
-) -> Lowered<Option<Look<'g>>> {
-    let Some(layer) = plan.pools[pool].layer else { return Ok(None) };
-    let inspection =
-        look::inspection(&look::looking_back(cx, plan, pool, cx.uniform(Uniform::LookBack, 1)[0])?)?;
-    let (Some(sprite), Some(group)) =
-        (&layer.sprite, groups.iter().find(|group| group.sprites.contains(&style)))
-    else {
-        return Ok(None);
-    };
-    let back = if cx.effect.interpolate { cx.instance(Row::View, 3) } else { cx.number(0.0) };
-    let (scope, path) = (look::looking_back(cx, plan, pool, back)?, plan.pools[pool].path.join("sprite"));
-    Ok(Some(Look { sprite: look::sprite(&scope, sprite, &path, style as u32, group.order)?, inspection }))
+) -> Lowered<(Option<Look<'g>>, Vec<PropLook<'g>>)> {
+    let Some(layer) = plan.pools[pool].layer else { return Ok((None, Vec::new())) };
+    let (path, at) = (&plan.pools[pool].path, |back| look::looking_back(cx, plan, pool, back));
+    let drawn = || at(if cx.effect.interpolate { cx.instance(Row::View, 3) } else { cx.number(0.0) });
+    let inspection = look::inspection(&at(cx.uniform(Uniform::LookBack, 1)[0])?)?;
+    let group = groups.iter().find(|group| group.sprites.contains(&style));
+    let sprite = layer.sprite.as_ref().zip(group).map(|(sprite, group)| {
+        look::sprite(&drawn()?, sprite, &path.join("sprite"), style as u32, group.order)
+    });
+    let look = sprite.transpose()?.map(|sprite| Look { sprite, inspection });
+    Ok((look, props(layer, path, drawn, || at(cx.number(0.0)))?))
 }

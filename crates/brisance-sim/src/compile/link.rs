@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use brisance_effect::{DEFAULT_CAPACITY, Layer, Space};
+use brisance_effect::{DEFAULT_CAPACITY, IndexMap, Layer, Motion, Space, Value};
 use brisance_kernel::{Kernel, Num, Place};
 
 use super::formulas::{Formulas, Look};
@@ -12,7 +12,7 @@ use super::program::*;
 use super::step::Step;
 use super::storage::Storage;
 use crate::language::{Context, Input, Row, Slot, Transient};
-use crate::{Material, Style};
+use crate::{Material, RibbonStyle, Style};
 
 struct Linker<'a, 'g> {
     cx: &'a Context<'g>,
@@ -37,7 +37,13 @@ pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Pr
         storage.columns.iter().map(|slots| slots.iter().copied().zip(OWNER + 1..).collect()).collect();
     let linker = Linker { cx, plan, storage, columns };
     let (mut pools, mut emitters, mut sprites) = (Vec::new(), Vec::new(), Vec::new());
+    let mut props = Vec::new();
     for (index, pool) in formulas.pools.iter().enumerate() {
+        props.extend(pool.props.iter().map(|look| PropProgram {
+            pool: index,
+            prop: look.prop.clone(),
+            program: linker.reader(index, &look.outputs),
+        }));
         pools.push(linker.pool(index, &pool.update));
         for (&emitter, birth) in plan.pools[index].own.iter().zip(&pool.births) {
             let captures = &linker.storage.captures[emitter];
@@ -61,15 +67,24 @@ pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Pr
         }
     };
     let padded = |numbers: &[f32]| std::array::from_fn(|index| numbers.get(index).copied().unwrap_or(0.0));
-    let params = effect
-        .params
-        .iter()
-        .map(|(name, value)| (name.clone(), padded(value.as_constant().unwrap_or_default())));
+    let constants = |table: &IndexMap<String, Value>| -> IndexMap<_, _> {
+        table
+            .iter()
+            .map(|(name, value)| (name.clone(), padded(value.as_constant().unwrap_or_default())))
+            .collect()
+    };
     Programs {
         tick: effect.tick,
         interpolate: effect.interpolate,
         freeze_unseen_after: effect.freeze_unseen_after,
-        params: params.collect(),
+        params: constants(&effect.params),
+        state: constants(&effect.state).into_values().collect(),
+        each_tick: (!formulas.state.is_empty()).then(|| linker.reader(ROOT, &formulas.state)),
+        warm_up: (f64::from(effect.warm_up) / effect.tick - f64::from(super::TICK_SLACK)).ceil() as u32,
+        default_wind: effect.default_wind.unwrap_or_default(),
+        color_space: effect.color_space,
+        reads_viewer: cx.mentions(Row::Viewer),
+        props,
         budgets: effect.budgets.values().enumerate().map(budget).collect(),
         root_birth: linker.step(ROOT, &formulas.pools[ROOT].births[0], Kind::Birth(&BTreeSet::new())),
         pools,
@@ -92,7 +107,24 @@ impl<'g> Linker<'_, 'g> {
             anchored: positions.filter(|_| plan.space == Space::World).collect(),
             update: self.step(index, update, Kind::Update),
             partial_update: self.step(index, update, Kind::PartialUpdate),
+            cast: (!update.ray.is_empty()).then(|| CastProgram {
+                program: self.reader(index, &update.ray),
+                filter: plan.layer.iter().flat_map(|layer| &layer.motion).find_map(|step| match step {
+                    Motion::Cast(cast) => cast.filter.clone(),
+                    Motion::Collide(collide) => collide.filter.clone(),
+                    _ => None,
+                }),
+                answers: (0..4)
+                    .filter_map(|answer| Some((*columns.get(&Slot::Hit(answer))?, answer)))
+                    .collect(),
+            }),
         }
+    }
+
+    /// A program that leaves `roots` in the first registers.
+    fn reader(&self, pool: usize, roots: &[Num<'g>]) -> Program {
+        let outputs: Vec<_> = (0..).map(Place::Register).zip(roots.iter().copied()).collect();
+        self.program(pool, &outputs, roots.len(), None)
     }
 
     fn step(&self, pool: usize, step: &Step<'g>, kind: Kind) -> StepProgram {
@@ -122,10 +154,7 @@ impl<'g> Linker<'_, 'g> {
 
     fn sprite(&self, pool: usize, layer: &Layer, look: &Look<'g>, keyed: bool) -> Option<SpritePrograms> {
         let (cx, sprite) = (self.cx, layer.sprite.as_ref()?);
-        let program = |roots: &[Num<'g>]| {
-            let outputs: Vec<_> = (0..).map(Place::Register).zip(roots.iter().copied()).collect();
-            self.program(pool, &outputs, roots.len(), None)
-        };
+        let program = |roots: &[Num<'g>]| self.reader(pool, roots);
         let record = &look.sprite.record[..if keyed { KEY + 1 } else { KEY }];
         let mut unscaled = record.to_vec();
         cx.graph.substitute(&mut unscaled, |id| (cx.graph.input(id) == cx.scale()).then(|| cx.number(1.0)));
@@ -144,9 +173,19 @@ impl<'g> Linker<'_, 'g> {
                 pivot: sprite.pivot.unwrap_or([0.5; 2]),
                 spin: sprite.spin,
                 sheet: sprite.sheet.unwrap_or([1; 2]),
+                ribbon: sprite.ribbon.as_ref().map(|ribbon| RibbonStyle {
+                    has_axis: sprite.axis.is_some(),
+                    repeats: ribbon.v.is_none() && ribbon.segments.is_none(),
+                    fade_ends: ribbon.fade_ends,
+                }),
             },
             turns_with_instance: look.sprite.turns_with_instance,
             keyed,
+            records: sprite
+                .ribbon
+                .as_ref()
+                .and_then(|ribbon| ribbon.segments)
+                .map_or(1, |count| usize::from(count) + 1),
             view: [program(&unscaled), program(record)],
             extent: program(&look.sprite.extent),
             inspect: program(&look.inspection),

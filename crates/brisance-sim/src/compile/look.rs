@@ -5,7 +5,8 @@ use std::rc::Rc;
 use brisance_effect::{Facing, FieldPath, Layer, Order, Space, Sprite, Value};
 use brisance_kernel::Num;
 
-use super::motion::travel;
+use super::collision::Hit;
+use super::motion::{time_scale, travel};
 use super::plan::Plan;
 use crate::language::{Context, Definitions, Input, Lowered, Particle, Row, Scope, Uniform, Vector};
 use crate::record::Unpacked;
@@ -40,6 +41,7 @@ pub fn look_scope<'g>(
     particle: Particle<'g>,
 ) -> Scope<'g> {
     Scope::of_particle(cx, particle)
+        .in_layer(layer, path)
         .with_definitions(["size", "color", "rotation"], Rc::new(Looks { layer, path }))
 }
 
@@ -54,9 +56,12 @@ pub fn looking_back<'g>(
 ) -> Lowered<Scope<'g>> {
     let (layer, path) = (plan.pools[pool].layer.expect("the root has no look"), &plan.pools[pool].path);
     let mut particle = plan.particle(cx, pool, Input::State);
-    let moving = Scope::of_particle(cx, particle.clone());
-    moving.bind("dt", cx.number(cx.tick));
-    let own_back = back.min(particle.age);
+    let moving = Scope::of_particle(cx, particle.clone()).in_layer(layer, path);
+    let scale = time_scale(&moving, layer, path)?;
+    // What the last tick's ray hit is not kept.
+    Hit::miss(cx).bind(&moving);
+    moving.bind("dt", scale * cx.tick);
+    let own_back = (back * scale).min(particle.age);
     particle.position = particle.position - travel(&moving, layer, path)? * (own_back * cx.tick);
     particle.age = particle.age - own_back;
     let scope = look_scope(cx, layer, path, particle);
@@ -66,7 +71,7 @@ pub fn looking_back<'g>(
 }
 
 /// Where the scope's particle is drawn: from the anchor, in the world's axes, before scaling.
-fn drawn_position<'g>(scope: &Scope<'g>) -> Vector<'g> {
+pub fn drawn_position<'g>(scope: &Scope<'g>) -> Vector<'g> {
     let (cx, particle) = (scope.cx, scope.particle());
     match particle.space {
         Space::World => particle.position,
@@ -115,8 +120,11 @@ pub fn sprite<'g>(
     let (cx, particle) = (scope.cx, scope.particle());
     // These are lowered before the camera's names exist, since children and statistics read them too.
     let (own_size, color, own_rotation) = (scope.get("size")?, scope.get("color")?, scope.get("rotation")?);
-    let from_camera = |position| position * cx.scale() + cx.instance_vector(Row::View);
-    bind_camera(scope, from_camera(drawn_position(scope)));
+    bind_camera(scope);
+    let ribbon = sprite.ribbon.as_ref();
+    if ribbon.is_some_and(|ribbon| ribbon.segments.is_some()) {
+        scope.bind("along", cx.uniform(Uniform::Along, 1));
+    }
     let field = |value: &Option<Value>, key, widths, default: Vector<'g>| {
         value.as_ref().map_or(Ok(default), |value| scope.shaped(value, &path.join(key), widths))
     };
@@ -125,9 +133,9 @@ pub fn sprite<'g>(
     let size = Vector::from([size.at(0), size.at(1)]) * cx.scale();
 
     let axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
-    let fixed_axis = axis.normalize().constant().filter(|_| sprite.facing != Facing::Camera);
-    let own_axis = (sprite.facing != Facing::Camera && fixed_axis.is_none())
-        .then(|| cx.turn(axis, particle.space, Space::World));
+    let has_axis = if ribbon.is_some() { sprite.axis.is_some() } else { sprite.facing != Facing::Camera };
+    let fixed_axis = axis.normalize().constant().filter(|_| has_axis);
+    let own_axis = (has_axis && fixed_axis.is_none()).then(|| cx.turn(axis, particle.space, Space::World));
     let turns_with_instance = particle.space == Space::Local
         && (fixed_axis.is_some() || sprite.up.is_some() || sprite.facing == Facing::Across);
     let first_style =
@@ -135,8 +143,8 @@ pub fn sprite<'g>(
 
     let cells = sprite.sheet.map_or(1.0, |[columns, rows]| f32::from(columns) * f32::from(rows));
     let frame = scope.number_or(&sprite.frame, &path.join("frame"), 0.0)?.floor();
-    let seen = from_camera(position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
-    let record = Unpacked {
+    let seen = from_camera(cx, position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
+    let mut record = Unpacked {
         position: seen,
         size: size * cx.number(if fixed_axis == Some([0.0; 3]) { 0.0 } else { 1.0 }),
         color,
@@ -145,7 +153,15 @@ pub fn sprite<'g>(
         axis: own_axis,
         cell: frame.modulo(cx.number(cells)).clamp(0.0, cells - 1.0),
     };
+    if let Some(ribbon) = ribbon {
+        let (path, along) = (path.join("ribbon"), cx.uniform(Uniform::Along, 1)[0]);
+        record.size[1] = ribbon.v.as_ref().map_or(Ok(along), |v| scope.number(v, &path.join("v")))?;
+        record.color = color
+            * scope.shaped(ribbon.tint.as_ref().unwrap_or(&1.0.into()), &path.join("tint"), &[1, 3, 4])?;
+        record.rotation = cx.number(0.0);
+    }
     let key = match order {
+        _ if ribbon.is_some_and(|ribbon| ribbon.segments.is_none()) => particle.strand,
         Order::OldestFirst => -particle.age,
         Order::NewestFirst => particle.age,
         Order::Depth => seen.dot(-cx.uniform(Uniform::Forward, 3)),
@@ -159,8 +175,12 @@ pub fn sprite<'g>(
     })
 }
 
-fn bind_camera<'g>(scope: &Scope<'g>, offset: Vector<'g>) {
-    let cx = scope.cx;
+fn from_camera<'g>(cx: &Context<'g>, position: Vector<'g>) -> Vector<'g> {
+    position * cx.scale() + cx.instance_vector(Row::View)
+}
+
+pub fn bind_camera(scope: &Scope) {
+    let (cx, offset) = (scope.cx, from_camera(scope.cx, drawn_position(scope)));
     let (forward, pixel) = (cx.uniform(Uniform::Forward, 3), cx.uniform(Uniform::Pixel, 2));
     let depth = offset.dot(forward);
     scope.bind("camera.offset", offset);

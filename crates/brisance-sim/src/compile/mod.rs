@@ -4,12 +4,15 @@
 //! what nothing reads is dropped, and the rest is given columns and registers.
 
 mod birth;
+mod collision;
 mod formulas;
 mod link;
 mod look;
 mod motion;
 mod plan;
 pub mod program;
+mod props;
+mod shape;
 mod step;
 mod storage;
 mod timing;

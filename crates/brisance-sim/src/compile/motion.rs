@@ -1,8 +1,9 @@
 //! Ageing, forces and movement.
 
-use brisance_effect::{Attractor, Bounce, FieldPath, Layer, Motion, Value};
+use brisance_effect::{Attractor, FieldPath, Layer, Motion, Value};
 use brisance_kernel::Num;
 
+use super::collision::{self, Hit};
 use crate::language::{Lowered, Particle, Scope, Seeds, Vector, Writable};
 
 /// A particle within a thousandth of a tick of its lifetime is still alive, whatever the rounding.
@@ -18,6 +19,8 @@ pub struct Advanced<'g> {
     pub path: Vector<'g>,
     /// A mask.
     pub died: Num<'g>,
+    /// The ray that it asks the scene about: see [`collision::ray`]. Empty if there is none.
+    pub ray: Vec<Num<'g>>,
 }
 
 impl<'g> Advanced<'g> {
@@ -25,17 +28,31 @@ impl<'g> Advanced<'g> {
     pub fn still(particle: Particle<'g>) -> Self {
         let graph = particle.seed.graph();
         let zero = graph.number(0.0);
-        Self { particle, ticks: zero, seconds: zero, path: [zero; 3].into(), died: graph.truth(false) }
+        Self {
+            particle,
+            ticks: zero,
+            seconds: zero,
+            path: [zero; 3].into(),
+            died: graph.truth(false),
+            ray: Vec::new(),
+        }
     }
 }
 
-/// Takes the scope's particle `ticks` further.
+/// The factor on the time that the scope's particle lives by.
+pub fn time_scale<'g>(scope: &Scope<'g>, layer: &Layer, path: &FieldPath) -> Lowered<Num<'g>> {
+    Ok(scope.number_or(&layer.time_scale, &path.join("time_scale"), 1.0)?.max(0.0))
+}
+
+/// Takes the scope's particle `ticks` of its instance's time further. `hit` is the answer to its ray.
 pub fn advance<'g>(
     scope: &Scope<'g>,
     layer: &Layer,
     path: &FieldPath,
     ticks: Num<'g>,
+    hit: Hit<'g>,
 ) -> Lowered<Advanced<'g>> {
+    let (ticks, mut ray) = (ticks * time_scale(scope, layer, path)?, Vec::new());
     let (cx, before) = (scope.cx, scope.particle());
     let (age, dt) = (before.age + ticks, ticks * cx.tick);
     scope.particle.replace(Some(Particle { age, ..before.clone() }));
@@ -65,7 +82,21 @@ pub fn advance<'g>(
                 particle.velocity = particle.velocity + pull(scope, attractor, &path.join("attractor"))? * dt;
             }
             Motion::Bounce(plane) => {
-                particle = bounce(scope, plane, &path.join("bounce"), before.velocity, dt)?
+                particle = collision::bounce(scope, plane, &path.join("bounce"), before.velocity, dt)?
+            }
+            Motion::Collide(collide) => {
+                let reach = particle.velocity * dt;
+                ray = collision::ray(scope, reach, died);
+                particle =
+                    collision::collide(scope, collide, &path.join("collide"), before.velocity, reach, hit)?;
+            }
+            Motion::Cast(cast) => {
+                ray = collision::ray(
+                    scope,
+                    scope.shaped(&cast.ray, &path.join("cast").join("ray"), &[3])?,
+                    died,
+                );
+                hit.bind(scope);
             }
             Motion::Kill(condition) => {
                 died = died | scope.number(condition, &path.join("kill"))?.is_nonzero()
@@ -81,7 +112,7 @@ pub fn advance<'g>(
     let moved = travel(scope, layer, path)? * dt;
     let mut particle = scope.particle();
     particle.position = particle.position + moved;
-    Ok(Advanced { path: particle.position - before.position, particle, ticks, seconds: dt, died })
+    Ok(Advanced { path: particle.position - before.position, particle, ticks, seconds: dt, died, ray })
 }
 
 /// The velocity with which the scope's particle moves.
@@ -93,7 +124,7 @@ pub fn travel<'g>(scope: &Scope<'g>, layer: &Layer, path: &FieldPath) -> Lowered
 }
 
 /// From the particle to a point that is measured from the instance or, if `world`, from the world's origin.
-fn towards<'g>(
+pub fn towards<'g>(
     scope: &Scope<'g>,
     point: &Option<Value>,
     path: &FieldPath,
@@ -111,32 +142,4 @@ fn pull<'g>(scope: &Scope<'g>, attractor: &Attractor, path: &FieldPath) -> Lower
     let radius = scope.number_or(&attractor.radius, &path.join("radius"), 0.0)?;
     let distance = offset.length();
     Ok(offset * (strength * (1.0 - distance / radius).max(0.0) / distance))
-}
-
-/// A particle that would end the step behind the plane starts the step's move from the plane instead,
-/// so that no frame, even between ticks, shows it there.
-fn bounce<'g>(
-    scope: &Scope<'g>,
-    plane: &Bounce,
-    path: &FieldPath,
-    earlier_velocity: Vector<'g>,
-    dt: Num<'g>,
-) -> Lowered<Particle<'g>> {
-    let mut particle = scope.particle();
-    let normal = scope.vector_or(&plane.normal, &path.join("normal"), [0.0, 1.0, 0.0])?.normalize();
-    let axes = if plane.world { brisance_effect::Space::World } else { particle.space };
-    let normal = scope.cx.turn(normal, axes, particle.space);
-    let elasticity = scope.number_or(&plane.elasticity, &path.join("elasticity"), 0.5)?;
-    let friction = scope.number_or(&plane.friction, &path.join("friction"), 0.0)?;
-    let depth = towards(scope, &plane.point, &path.join("point"), plane.world)?.dot(normal);
-    let approach = particle.velocity.dot(normal);
-    let hit = (approach * dt).less(depth);
-    let sliding = particle.velocity - normal * approach;
-    // What this tick's forces added is not given back, or particles would hop for ever instead of resting.
-    let impact = approach.max(earlier_velocity.dot(normal)).min(0.0);
-    let rebound = sliding * (1.0 - friction) - normal * (impact * elasticity);
-    particle.position = (particle.position + normal * depth).when(hit, particle.position);
-    particle.velocity = rebound.when(hit & approach.less(0.0), particle.velocity);
-    particle.collided = particle.collided | (hit & impact.less(0.0));
-    Ok(particle)
 }

@@ -5,13 +5,19 @@ use std::cell::{Cell, RefCell};
 use brisance_effect::{Effect, Emitter, FieldPath, Layer, Problem, Space, Spawn};
 use indexmap::IndexMap;
 
-use crate::language::{Context, Input, Particle, Row, Slot};
+use crate::language::{Context, Input, Particle, Row, Scope, Slot};
 
 /// The pool that holds one particle for each emitting instance. It carries the top-level emitters.
 pub const ROOT: usize = 0;
 
 /// Names with a meaning of their own in some field.
-const RESERVED: [&str; 16] = [
+const RESERVED: [&str; 22] = [
+    "wind",
+    "normal",
+    "along",
+    "hit",
+    "hit_fraction",
+    "hit_normal",
     "pi",
     "tick",
     "time",
@@ -60,6 +66,16 @@ pub struct EmitterPlan {
     /// The emitter as written, and its path.
     written: Option<(Emitter, FieldPath)>,
     layer_path: FieldPath,
+}
+
+impl PoolPlan<'_> {
+    /// Gives a scope this pool's defined names.
+    pub fn adopt<'g>(&'g self, scope: Scope<'g>) -> Scope<'g> {
+        match self.layer {
+            Some(layer) => scope.in_layer(layer, &self.path),
+            None => scope,
+        }
+    }
 }
 
 impl EmitterPlan {
@@ -133,17 +149,30 @@ impl<'e> Plan<'e> {
                 );
             }
         };
-        effect
-            .params
-            .keys()
-            .for_each(|name| check(name, FieldPath::default().join("params").join(name), false));
+        let tables = [("params", &effect.params), ("state", &effect.state), ("define", &effect.define)];
+        let in_tables =
+            |name: &String, count: usize| tables[..count].iter().any(|(_, table)| table.contains_key(name));
+        for (earlier, (key, table)) in tables.into_iter().enumerate() {
+            table.keys().for_each(|name| {
+                check(name, FieldPath::default().join(key).join(name), in_tables(name, earlier))
+            });
+        }
+        for (layer, path) in self.pools.iter().filter_map(|pool| Some((pool.layer?, &pool.path))) {
+            layer
+                .define
+                .keys()
+                .for_each(|name| check(name, path.join("define").join(name), in_tables(name, tables.len())));
+        }
         for emitter in &self.emitters {
-            let widths = self.pools[emitter.pool].widths.borrow();
+            let (widths, layer) = (self.pools[emitter.pool].widths.borrow(), self.pools[emitter.pool].layer);
+            let declared = |name| {
+                in_tables(name, tables.len()) || layer.is_some_and(|layer| layer.define.contains_key(name))
+            };
             for name in emitter.fields.vars.keys() {
-                check(name, emitter.var_path(name), effect.params.contains_key(name));
+                check(name, emitter.var_path(name), declared(name));
             }
             for name in emitter.spawn.state.keys() {
-                let taken = effect.params.contains_key(name) || widths.contains_key(name);
+                let taken = declared(name) || widths.contains_key(name);
                 check(name, emitter.spawn_path().join("state").join(name), taken);
             }
         }

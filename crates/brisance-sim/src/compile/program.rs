@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brisance_effect::{Budget, IndexMap, Order};
+use brisance_effect::{Budget, ColorSpace, IndexMap, Order};
 use brisance_kernel::Kernel;
 
 use crate::{Material, Style};
@@ -18,6 +18,15 @@ pub struct Programs {
     pub freeze_unseen_after: Option<f32>,
     /// Each parameter's default.
     pub params: IndexMap<String, [f32; 4]>,
+    /// Each state variable's starting value, and the kernel that steps them all.
+    pub state: Vec<[f32; 4]>,
+    pub each_tick: Option<Program>,
+    /// In ticks.
+    pub warm_up: u32,
+    pub default_wind: [f32; 3],
+    pub color_space: ColorSpace,
+    pub reads_viewer: bool,
+    pub props: Vec<PropProgram>,
     pub budgets: Vec<BudgetPrograms>,
     /// The root, then a pool for each layer.
     pub pools: Vec<PoolPrograms>,
@@ -53,6 +62,32 @@ pub struct PoolPrograms {
     pub update: StepProgram,
     /// For ticks that some instances sit out.
     pub partial_update: StepProgram,
+    pub cast: Option<CastProgram>,
+}
+
+/// Gives each particle's ray: its start from the anchor, then its reach.
+#[derive(Debug)]
+pub struct CastProgram {
+    pub program: Program,
+    pub filter: Option<String>,
+    /// The columns that take a hit, each with its index in (normal, fraction).
+    pub answers: Vec<(usize, usize)>,
+}
+
+/// A look other than a sprite, with what all of its particles share.
+#[derive(Clone, Debug)]
+pub enum Prop {
+    Mesh { model: String, animation: Option<String> },
+    Light,
+    Shake,
+    Sound { file: Arc<str>, range: Option<[f32; 2]>, looping: bool },
+}
+
+#[derive(Debug)]
+pub struct PropProgram {
+    pub pool: usize,
+    pub prop: Prop,
+    pub program: Program,
 }
 
 #[derive(Debug)]
@@ -105,6 +140,8 @@ pub struct SpritePrograms {
     pub turns_with_instance: bool,
     /// Whether its group is sorted by key.
     pub keyed: bool,
+    /// How many records each particle has.
+    pub records: usize,
     /// For when no instance is scaled, and for when one is.
     pub view: [Program; 2],
     pub extent: Program,
@@ -117,11 +154,24 @@ pub struct Group {
     /// Indices into [`Programs::sprites`].
     pub sprites: Vec<usize>,
     pub order: Order,
+    pub joints: Joints,
+}
+
+/// Which of a group's records are joined into ribbons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joints {
+    None,
+    /// Each particle has this many.
+    Each(usize),
+    /// Particles with the same key.
+    Particles,
 }
 
 impl Group {
     /// Whether the pools' own order, forwards or backwards, is not enough.
     pub fn is_keyed(&self) -> bool {
-        self.sprites.len() > 1 || matches!(self.order, Order::Depth | Order::Distance)
+        self.sprites.len() > 1
+            || self.joints == Joints::Particles
+            || matches!(self.order, Order::Depth | Order::Distance)
     }
 }

@@ -3,20 +3,24 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use brisance_effect::FieldPath;
 use brisance_kernel::{Num, hash};
 
 use super::birth::newborn;
+use super::collision::Hit;
 use super::look::look_scope;
 use super::motion::{Advanced, advance};
 use super::plan::{Plan, ROOT};
 use super::timing::{Begin, Timing};
-use crate::language::{Context, Input, Lowered, Particle, Row, Scope, Seeds, Slot, key_of};
+use crate::language::{Context, Input, Lowered, Particle, Row, Scope, Seeds, Slot, Writable, key_of};
 
 /// Everything that is known of a particle after a step.
 pub struct Step<'g> {
     pub slots: BTreeMap<Slot, Num<'g>>,
     /// A mask.
     pub died: Num<'g>,
+    /// See [`Advanced::ray`].
+    pub ray: Vec<Num<'g>>,
 }
 
 /// Tells an emitter's random numbers from those of the others on the same source.
@@ -47,7 +51,13 @@ pub fn source_scope<'g>(
 pub fn update<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>, pool: usize) -> Lowered<Step<'g>> {
     let particle = plan.particle(cx, pool, Input::State);
     let Some(layer) = plan.pools[pool].layer else { return update_root(cx, plan, particle) };
-    let advanced = advance(&Scope::of_particle(cx, particle), layer, &plan.pools[pool].path, cx.number(1.0))?;
+    let advanced = advance(
+        &plan.pools[pool].adopt(Scope::of_particle(cx, particle)),
+        layer,
+        &plan.pools[pool].path,
+        cx.number(1.0),
+        Hit::from_columns(cx),
+    )?;
     with_emitters(cx, plan, pool, advanced, Begin::FromColumns)
 }
 
@@ -62,7 +72,7 @@ fn update_root<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>, particle: Particle<'
         all_done = all_done & timing.done();
         slots.append(&mut timing.slots);
     }
-    Ok(Step { slots, died: stopped | all_done })
+    Ok(Step { slots, died: stopped | all_done, ray: Vec::new() })
 }
 
 /// The root particle is made before its instance's first tick, so its emitters only start.
@@ -71,6 +81,7 @@ pub fn root_birth<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>) -> Lowered<Step<'
     Ok(Step {
         slots: timings.into_iter().flat_map(|timing| timing.slots).collect(),
         died: cx.graph.truth(false),
+        ray: Vec::new(),
     })
 }
 
@@ -86,11 +97,12 @@ fn with_emitters<'g>(
     begin: Begin,
 ) -> Lowered<Step<'g>> {
     let mut slots = advanced.particle.slots();
+    slots.extend(Hit::miss(cx).slots());
     for mut timing in timings(cx, plan, pool, &advanced.particle, begin)? {
         timing.step(&advanced, cx.graph.truth(false))?;
         slots.extend(timing.slots);
     }
-    Ok(Step { slots, died: advanced.died })
+    Ok(Step { slots, died: advanced.died, ray: advanced.ray })
 }
 
 fn timings<'g>(
@@ -104,8 +116,20 @@ fn timings<'g>(
         let emitter = &plan.emitters[index];
         let parent =
             source_scope(cx, plan, pool, particle.clone().seen_from(cx, plan.pools[emitter.pool].space));
-        cx.spend(100, &emitter.spawn_path())?;
-        Timing::new(index, &emitter.spawn, emitter.spawn_path(), parent, emitter_key(plan, index), begin)
+        Timing::new(plan, index, parent, begin)
     };
     plan.pools[pool].carried.iter().map(timing).collect()
+}
+
+/// The effect's state after its `each_tick`: four values for each variable. Empty without a script.
+pub fn effect_state<'g>(cx: &'g Context<'g>) -> Lowered<Vec<Num<'g>>> {
+    let Some(script) = &cx.effect.each_tick else { return Ok(Vec::new()) };
+    let scope = Scope::new(cx, Seeds::new(cx.instance(Row::Origin, 3), cx.instance(Row::Clock, 2)));
+    scope.bind("dt", cx.number(cx.tick));
+    scope.writable.replace(Writable(cx.effect.state.keys().cloned().collect()));
+    scope.script(script, &FieldPath::default().join("each_tick"))?;
+    let padded = |name: &String| {
+        scope.get(name).map(|value| [0, 1, 2, 3].map(|at| value.get(at).map_or(cx.number(0.0), |&own| own)))
+    };
+    Ok(cx.effect.state.keys().map(padded).collect::<Lowered<Vec<_>>>()?.concat())
 }

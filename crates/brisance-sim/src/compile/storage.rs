@@ -22,8 +22,10 @@ pub fn fold_constant_slots<'g>(cx: &Context<'g>, pool: &mut PoolFormulas<'g>) {
     let shared = |slot: &Slot, value: &Num<'g>| {
         value.constant_bits().is_some() && others.iter().all(|birth| birth.slots[slot] == *value)
     };
-    let stored =
-        first.slots.iter().filter(|(slot, value)| !matches!(slot, Slot::Request(..)) && shared(slot, value));
+    let stored = first
+        .slots
+        .iter()
+        .filter(|(slot, value)| !matches!(slot, Slot::Request(..) | Slot::Hit(_)) && shared(slot, value));
     let mut constants: BTreeMap<_, _> = stored.map(|(&slot, &value)| (slot, value)).collect();
     let substitute = |roots: &mut [Num<'g>], constants: &BTreeMap<Slot, Num<'g>>| {
         cx.graph.substitute(roots, |id| match cx.input_of(id) {
@@ -57,7 +59,7 @@ impl Storage {
         while let Some(index) = stale.pop_last() {
             let (pool, formulas) = (&plan.pools[index], &formulas.pools[index]);
             let mut roots = storage.outputs(plan, index, &formulas.update);
-            roots.extend(formulas.look.iter().flat_map(|look| look.roots()));
+            roots.extend(formulas.outward());
             for id in cx.graph.inputs_of(&roots) {
                 if let Input::State(slot) = cx.input_of(id)
                     && storage.columns[index].insert(slot)

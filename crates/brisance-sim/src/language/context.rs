@@ -23,7 +23,11 @@ pub struct Context<'g> {
 }
 
 impl<'g> Context<'g> {
-    pub(super) const GLOBALS: [&'static str; 9] = [
+    pub(super) const GLOBALS: [&'static str; 13] = [
+        "wind",
+        "effect.rotation",
+        "effect.viewer",
+        "effect.watched",
         "pi",
         "tick",
         "time",
@@ -117,7 +121,16 @@ impl<'g> Context<'g> {
     }
 
     pub fn instance_velocity(&self) -> Vector<'g> {
-        self.instance_vector(Row::Path) / self.number(self.tick)
+        self.instance_vector(Row::Path) / self.number(self.tick) + self.instance_vector(Row::Velocity)
+    }
+
+    pub fn instance_rotation(&self) -> Vector<'g> {
+        Vector::from_fn(4, |component| self.instance(Row::Rotation, component))
+    }
+
+    /// Whether any formula has named this row.
+    pub fn mentions(&self, row: Row) -> bool {
+        (0..4).any(|component| self.inputs.borrow().contains(&Input::Instance(row, component)))
     }
 
     /// A name that means the same everywhere.
@@ -128,12 +141,22 @@ impl<'g> Context<'g> {
             "time" => self.instance(Row::Clock, 1).into(),
             "effect.position" => self.world_position(self.origin(Space::World), Space::World),
             "effect.velocity" => self.instance_velocity(),
+            "wind" => self.uniform(Uniform::Wind, 3) / self.scale(),
+            "effect.rotation" => self.instance_rotation(),
+            "effect.viewer" => self.instance_vector(Row::Viewer),
+            "effect.watched" => self.instance(Row::Viewer, 3).into(),
             "effect.scale" => self.scale().into(),
             "effect.right" => self.instance_vector(Row::Axis(0)),
             "effect.up" => self.instance_vector(Row::Axis(1)),
             "effect.back" => self.instance_vector(Row::Axis(2)),
             _ => {
-                let (index, _, default) = self.effect.params.get_full(name)?;
+                let (index, (_, default)) = self
+                    .effect
+                    .params
+                    .iter()
+                    .chain(&self.effect.state)
+                    .enumerate()
+                    .find(|(_, (own, _))| *own == name)?;
                 Vector::from_fn(default.as_constant()?.len(), |component| {
                     self.instance(Row::Param(index), component)
                 })

@@ -53,9 +53,30 @@ fn pick_matched<'g>(index: Num<'g>, values: &[Vector<'g>]) -> Vector<'g> {
     }
     Vector::from_fn(values[0].len(), |component| {
         let column: Vec<_> = values.iter().filter_map(|value| value[component].constant()).collect();
-        match column.iter().all(|&entry| entry == column[0]) {
-            true => values[0][component],
-            false => index.to_int().lookup(index.graph().table(&column)),
-        }
+        index.to_int().lookup(index.graph().table(&column))
     })
+}
+
+/// An envelope read at `x`. `numbers` are its inner positions; its wave's frequency, amplitude and phase; and its steps.
+pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) -> Result<Vector<'g>, String> {
+    let [first, second, frequency, amplitude, phase, steps] = numbers;
+    if !numbers.iter().all(|number| number.is_finite()) {
+        return Err("an envelope's numbers must be finite".into());
+    }
+    match_widths(values)?;
+    let x = if steps >= 1.0 { (x * steps).floor().clamp(0.0, steps - 1.0) / steps } else { x.saturate() };
+    // Each part is a line between two keys, which rules from where the parts before it end.
+    let ends = [0.0, first, second, 1.0];
+    let line = |part: usize| {
+        let length = ends[part + 1] - ends[part];
+        values[part]
+            + (values[part + 1] - values[part])
+                * ((x - ends[part]) * if length == 0.0 { 0.0 } else { 1.0 / length })
+    };
+    let keyed = if 0.0 < first && first < second && second < 1.0 {
+        curve(x, &ends, &mut values.to_vec())?
+    } else {
+        line(0).when(x.less(first), line(1).when(x.less(second), line(2)))
+    };
+    Ok(keyed + (x * frequency + phase / 360.0).sin_cos_turns().0.clamp(-1.0, 1.0) * amplitude)
 }

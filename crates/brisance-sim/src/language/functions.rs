@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use brisance_kernel::Num;
 
-use super::{Draws, Seeds, Vector, curve};
+use super::{Draws, Seeds, Vector, curve, quaternion};
 
 const DEGREES: f32 = 180.0 / PI;
 
@@ -19,6 +19,7 @@ enum Body {
         fresh: bool,
     },
     Curve,
+    Envelope,
     Pick,
 }
 
@@ -54,6 +55,11 @@ const FUNCTIONS: &[(&str, &str, Body)] = &[
     ("perpendicular", "v", Body::Whole(&[3], |v| v[0].perpendicular())),
     ("rotate", "v, axis, degrees", Body::Whole(&[3, 3, 1], |v| rotate(v[0], v[1], v[2][0]))),
     ("curve", "x, x0, y0, x1, y1, ...", Body::Curve),
+    ("envelope", "x, v0, v1, v2, v3, at1, at2, frequency, amplitude, phase, steps", Body::Envelope),
+    ("turn", "axis, degrees", Body::Whole(&[3, 1], |v| quaternion::turn(v[0], v[1][0]))),
+    ("compose", "second, first", Body::Whole(&[4, 4], |v| quaternion::compose(v[0], v[1]))),
+    ("turned", "v, rotation", Body::Whole(&[3, 4], |v| quaternion::turned(v[0], v[1]))),
+    ("basis", "x_axis, y_axis", Body::Whole(&[3, 3], |v| quaternion::basis(v[0], v[1]))),
     ("pick", "i, a, b, ...", Body::Pick),
     ("rand", "a, b", Body::Random { fresh: false }),
     ("jitter", "a, b", Body::Random { fresh: true }),
@@ -106,6 +112,15 @@ pub fn call<'g>(
             match positions.collect::<Option<Vec<_>>>() {
                 Some(positions) => curve::curve(x[0], &positions, &mut values),
                 None => Err("the positions of a curve's keys must be constant numbers".into()),
+            }
+        }
+        (Body::Envelope, [x, rest @ ..]) if counted && x.len() == 1 => {
+            let (values, numbers) = rest.split_at_mut(4);
+            match numbers.iter().map(|number| number.constant::<1>()).collect::<Option<Vec<_>>>() {
+                Some(numbers) => {
+                    curve::envelope(x[0], values, std::array::from_fn(|index| numbers[index][0]))
+                }
+                None => Err("an envelope's positions, wave and steps must be constant numbers".into()),
             }
         }
         _ => Err(format!("the arguments do not fit `{name}({parameters})`")),

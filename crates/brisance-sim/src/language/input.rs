@@ -9,6 +9,10 @@ pub enum Slot {
     Lifetime,
     Position(usize),
     Velocity(usize),
+    /// The normal and the fraction that the particle's ray hit at.
+    Hit(usize),
+    /// What the particles of one strip of a ribbon share: a float that orders strips.
+    Strand,
     /// A variable's index, and its component.
     Var(usize, usize),
     /// State of an emitter that the particle carries: the emitter, the variable and its component.
@@ -31,6 +35,8 @@ pub enum Transient {
     Span,
     /// How far the source moved in it.
     Path(usize),
+    /// A component of a state variable, before `each_birth` ran in this tick.
+    WalkStart(usize, usize),
 }
 
 /// Four values of an instance, which kernels fetch together.
@@ -52,6 +58,13 @@ pub enum Row {
     Path,
     /// Its X, Y or Z axis.
     Axis(usize),
+    /// Its rotation, as a quaternion.
+    Rotation,
+    /// The velocity that the host gave it, besides that of its movement.
+    Velocity,
+    /// From it to the viewer, and 1 if there is a viewer.
+    Viewer,
+    /// A parameter or, numbered after those, a state variable of the effect.
     Param(usize),
 }
 
@@ -65,7 +78,10 @@ impl Row {
             Self::Drawn => 4,
             Self::Path => 5,
             Self::Axis(axis) => 6 + axis,
-            Self::Param(param) => 9 + param,
+            Self::Rotation => 9,
+            Self::Velocity => 10,
+            Self::Viewer => 11,
+            Self::Param(param) => 12 + param,
         }
     }
 }
@@ -83,10 +99,17 @@ pub enum Uniform {
     Style = 13,
     /// Stands for [`Row::View`]'s look-back when one instance is inspected.
     LookBack = 14,
+    Wind = 15,
+    /// Which joint of each particle's ribbon a run is for, from 0 to 1.
+    Along = 18,
 }
 
 impl Uniform {
-    pub const COUNT: usize = 15;
+    pub fn set(self, uniforms: &mut [u32; Self::COUNT], values: &[f32]) {
+        uniforms[self as usize..][..values.len()].copy_from_slice(bytemuck::cast_slice(values));
+    }
+
+    pub const COUNT: usize = 19;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

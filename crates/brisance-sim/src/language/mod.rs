@@ -5,6 +5,7 @@ mod curve;
 mod functions;
 mod input;
 mod particle;
+pub mod quaternion;
 mod scope;
 mod terms;
 mod value;

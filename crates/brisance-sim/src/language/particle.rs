@@ -13,6 +13,7 @@ use super::{Context, Input, Slot, Vector};
 pub struct Particle<'g> {
     pub space: Space,
     pub seed: Num<'g>,
+    pub strand: Num<'g>,
     /// In ticks.
     pub age: Num<'g>,
     pub lifetime: Num<'g>,
@@ -42,6 +43,7 @@ impl<'g> Particle<'g> {
         Self {
             space,
             seed: read(Slot::Seed),
+            strand: read(Slot::Strand),
             age: read(Slot::Age),
             lifetime: read(Slot::Lifetime),
             position: Vector::from_fn(3, |axis| read(Slot::Position(axis))),
@@ -53,8 +55,12 @@ impl<'g> Particle<'g> {
 
     /// The inverse of [`Particle::from_inputs`].
     pub fn slots(&self) -> BTreeMap<Slot, Num<'g>> {
-        let mut slots =
-            BTreeMap::from([(Slot::Seed, self.seed), (Slot::Age, self.age), (Slot::Lifetime, self.lifetime)]);
+        let mut slots = BTreeMap::from([
+            (Slot::Seed, self.seed),
+            (Slot::Strand, self.strand),
+            (Slot::Age, self.age),
+            (Slot::Lifetime, self.lifetime),
+        ]);
         for axis in 0..3 {
             slots.extend([
                 (Slot::Position(axis), self.position[axis]),

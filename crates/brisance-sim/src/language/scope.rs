@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use brisance_effect::{FieldPath, Layer, Problem};
 use brisance_kernel::Num;
 use indexmap::IndexMap;
 
@@ -58,18 +59,37 @@ pub struct Scope<'g> {
     bindings: RefCell<IndexMap<String, Binding<'g>>>,
     definitions: Option<Rc<dyn Definitions<'g> + 'g>>,
     parent: Option<Rc<Scope<'g>>>,
+    /// The layer whose `define` applies, and its path.
+    layer: Option<(&'g Layer, &'g FieldPath)>,
+    /// The defined names that are being worked out.
+    expanding: RefCell<Vec<&'g str>>,
 }
 
 impl<'g> Scope<'g> {
     pub fn new(cx: &'g Context<'g>, seeds: Seeds<'g>) -> Self {
-        let (particle, writable, bindings) = Default::default();
-        Self { cx, seeds: Cell::new(seeds), particle, writable, bindings, definitions: None, parent: None }
+        let (particle, writable, bindings, expanding) = Default::default();
+        Self {
+            cx,
+            seeds: Cell::new(seeds),
+            particle,
+            writable,
+            bindings,
+            definitions: None,
+            parent: None,
+            layer: None,
+            expanding,
+        }
     }
 
     pub fn of_particle(cx: &'g Context<'g>, particle: Particle<'g>) -> Self {
         let scope = Self::new(cx, Seeds::new(particle.seed, particle.age));
         scope.particle.replace(Some(particle));
         scope
+    }
+
+    /// Gives the layer's `define` names their meaning.
+    pub fn in_layer(self, layer: &'g Layer, path: &'g FieldPath) -> Self {
+        Self { layer: Some((layer, path)), ..self }
     }
 
     /// Gives `parent.NAME` its meaning.
@@ -99,12 +119,25 @@ impl<'g> Scope<'g> {
     pub fn get(&self, name: &str) -> Lowered<Vector<'g>> {
         match self.look_up(name)? {
             Lookup::Found(value) => Ok(value),
-            _ => Err(self.cycle(name)),
+            _ => Err(Box::new(Problem::new(FieldPath::default(), format!("`{name}` depends on itself")))),
         }
     }
 
-    fn cycle(&self, name: &str) -> Box<brisance_effect::Problem> {
-        Box::new(brisance_effect::Problem::new(Default::default(), format!("`{name}` depends on itself")))
+    /// A defined name is lowered at each use, since the particle may have changed in between.
+    fn expand(&self, name: &str) -> Lowered<Lookup<'g>> {
+        let own =
+            self.layer.and_then(|(layer, path)| Some((layer.define.get_key_value(name)?, path.clone())));
+        let shared = || Some((self.cx.effect.define.get_key_value(name)?, FieldPath::default()));
+        let Some(((name, value), path)) = own.or_else(shared) else { return Ok(Lookup::Unknown) };
+        if self.expanding.borrow().contains(&name.as_str()) {
+            return Ok(Lookup::Cycle);
+        }
+        self.expanding.borrow_mut().push(name);
+        let writable = self.writable.take();
+        let value = self.value(value, &path.join("define").join(name));
+        self.writable.replace(writable);
+        self.expanding.borrow_mut().pop();
+        value.map(Lookup::Found)
     }
 
     pub(super) fn look_up(&self, name: &str) -> Lowered<Lookup<'g>> {
@@ -126,7 +159,12 @@ impl<'g> Scope<'g> {
                 Lookup::Found(value?)
             }
             (Some(_), _) => Lookup::Cycle,
-            (None, _) => self.cx.global(name).map_or(Lookup::Unknown, Lookup::Found),
+            (None, _) => {
+                return self
+                    .cx
+                    .global(name)
+                    .map_or_else(|| self.expand(name), |value| Ok(Lookup::Found(value)));
+            }
         })
     }
 
@@ -142,13 +180,16 @@ impl<'g> Scope<'g> {
     pub(super) fn names(&self) -> Vec<String> {
         let parents =
             self.parent.iter().flat_map(|parent| parent.own_names()).map(|name| format!("parent.{name}"));
-        let globals =
-            Context::GLOBALS.map(String::from).into_iter().chain(self.cx.effect.params.keys().cloned());
+        let effect = self.cx.effect;
+        let declared =
+            [&effect.params, &effect.state, &effect.define].into_iter().flat_map(IndexMap::keys).cloned();
+        let globals = Context::GLOBALS.map(String::from).into_iter().chain(declared);
         self.own_names().into_iter().chain(parents).chain(globals).collect()
     }
 
     fn own_names(&self) -> Vec<String> {
         let mut names: Vec<_> = self.bindings.borrow().keys().cloned().collect();
+        names.extend(self.layer.iter().flat_map(|(layer, _)| layer.define.keys().cloned()));
         if let Some(particle) = &*self.particle.borrow() {
             names.extend(Particle::NAMES.map(String::from).into_iter().chain(particle.vars.keys().cloned()));
         }

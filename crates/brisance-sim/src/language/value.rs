@@ -1,6 +1,6 @@
 //! Fields of the model as formulas.
 
-use brisance_effect::{Curve, Expression, FieldPath, Problem, Value};
+use brisance_effect::{Curve, Envelope, Expression, FieldPath, Problem, Value};
 use brisance_kernel::{Num, hash};
 
 use super::terms::Terms;
@@ -84,23 +84,39 @@ impl<'g> Scope<'g> {
                 Ok(Draws::new(self, path).between(ends[0], ends[1]))
             }
             Value::Curve(Curve { over, keys }) => {
-                let (over, list) = match over {
-                    Some(over) => (self.number(&over.clone().into(), &path.join("over"))?, path.join("keys")),
-                    None => (self.life(path)?, path.join("over_life")),
-                };
+                let list = path.join(if over.is_some() { "keys" } else { "over_life" });
+                let over = self.measure(over, path)?;
                 let values =
                     keys.iter().enumerate().map(|(index, key)| self.value(&key.1, &list.join(index).join(1)));
                 let positions: Vec<_> = keys.iter().map(|key| key.0).collect();
                 curve::curve(over, &positions, &mut values.collect::<Lowered<Vec<_>>>()?).map_err(problem)
             }
+            Value::Envelope(envelope) => {
+                let Envelope { over, values, at: [first, second], wave, steps } = &**envelope;
+                let values = values
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| self.value(value, &path.join("envelope").join(index)));
+                let [frequency, amplitude, phase] =
+                    wave.map_or([0.0; 3], |wave| [wave.frequency, wave.amplitude, wave.phase]);
+                let numbers = [*first, *second, frequency, amplitude, phase, steps.map_or(0.0, f32::from)];
+                curve::envelope(self.measure(over, path)?, &mut values.collect::<Lowered<Vec<_>>>()?, numbers)
+                    .map_err(problem)
+            }
             Value::Expression(expression) => Terms::new(self, path).value(expression.term()),
         }
     }
 
-    fn life(&self, path: &FieldPath) -> Lowered<Num<'g>> {
+    /// What a curve is read at: `over`, or else the particle's life.
+    fn measure(&self, over: &Option<Expression>, path: &FieldPath) -> Lowered<Num<'g>> {
+        if let Some(over) = over {
+            return self.number(&over.clone().into(), &path.join("over"));
+        }
         self.particle.borrow().as_ref().map(|particle| particle.life(self.cx)).ok_or_else(|| {
-            let problem =
-                Problem::new(path.clone(), "`over_life` needs a living particle, and this field has none");
+            let problem = Problem::new(
+                path.clone(),
+                "a curve over life needs a living particle, and this field has none",
+            );
             Box::new(
                 problem.with_help("to follow the effect's age, write `{ over = \"time\", keys = [...] }`"),
             )

@@ -3,8 +3,9 @@
 use brisance_effect::Share;
 use brisance_kernel::{BLOCK, Lanes};
 
+use super::instances::Instances;
 use super::pool::Pool;
-use super::system::System;
+use super::system::{System, Update};
 use super::workers::Worker;
 use crate::compile::ROOT;
 use crate::compile::program::{BudgetPrograms, OWNER, Programs, StepProgram};
@@ -45,7 +46,7 @@ impl System {
         if !self.requests.roots.is_empty() {
             let (step, columns) = (&self.programs.root_birth, self.programs.pools[ROOT].columns);
             let mut nursery =
-                Nursery::new(worker, step, columns, &self.instances.rows, &mut self.pools[ROOT], &mut []);
+                Nursery::new(worker, step, columns, &self.instances, &mut self.pools[ROOT], &mut []);
             let started = |slot: &mut u32| self.instances.slots[*slot as usize].clock.ticks > 0;
             self.requests.roots.extract_if(.., started).for_each(|slot| nursery.add(&[slot, 1]));
             nursery.run();
@@ -53,7 +54,8 @@ impl System {
     }
 
     /// Carries out this tick's requests, then those that the newborns make, and so on.
-    pub(super) fn bear_generations(&mut self, most_alive: usize, worker: &mut Worker) {
+    pub(super) fn bear_generations(&mut self, update: &mut Update) {
+        let worker = &mut update.workers.all[0];
         for generation in 0.. {
             if self.requests.waiting.iter().all(Vec::is_empty) {
                 break;
@@ -64,8 +66,10 @@ impl System {
             self.share_budgets();
             for emitter in 0..self.programs.emitters.len() {
                 if !self.requests.current[emitter].is_empty() {
-                    self.grant(emitter, if generation < GENERATIONS { most_alive } else { 0 });
+                    let (pool, before) = (self.programs.emitters[emitter].pool, self.counters.alive);
+                    self.grant(emitter, if generation < GENERATIONS { update.most_alive } else { 0 });
                     self.bear(emitter, worker);
+                    update.sink.hear(self, pool, self.counters.alive - before, worker);
                 }
             }
         }
@@ -126,7 +130,7 @@ impl System {
         let (programs, Requests { current, waiting, .. }) =
             (&self.programs.emitters[emitter], &mut self.requests);
         let (columns, pool) = (self.programs.pools[programs.pool].columns, &mut self.pools[programs.pool]);
-        let mut nursery = Nursery::new(worker, &programs.birth, columns, &self.instances.rows, pool, waiting);
+        let mut nursery = Nursery::new(worker, &programs.birth, columns, &self.instances, pool, waiting);
         current[emitter].chunks_exact(CAPTURES + programs.captures).for_each(|request| nursery.add(request));
         nursery.run();
         current[emitter].clear();
@@ -137,7 +141,7 @@ impl System {
 struct Nursery<'a> {
     worker: &'a mut Worker,
     step: &'a StepProgram,
-    rows: &'a [Vec<[u32; 4]>],
+    instances: &'a Instances,
     pool: &'a mut Pool,
     /// Where the newborns' own requests go.
     waiting: &'a mut [Vec<u32>],
@@ -149,15 +153,15 @@ impl<'a> Nursery<'a> {
         worker: &'a mut Worker,
         step: &'a StepProgram,
         columns: usize,
-        rows: &'a [Vec<[u32; 4]>],
+        instances: &'a Instances,
         pool: &'a mut Pool,
         waiting: &'a mut [Vec<u32>],
     ) -> Self {
-        worker.prepare(&step.program, &[]);
+        worker.prepare(&step.program, &instances.uniforms);
         if worker.nursery.len() < columns {
             worker.nursery.resize(columns, Lanes::default());
         }
-        Self { worker, step, rows, pool, waiting, len: 0 }
+        Self { worker, step, instances, pool, waiting, len: 0 }
     }
 
     #[inline]
@@ -197,7 +201,7 @@ impl<'a> Nursery<'a> {
             return;
         }
         let (Worker { machine, nursery, .. }, len) = (&mut *self.worker, std::mem::take(&mut self.len));
-        self.step.program.fetch(machine, self.rows, &nursery[OWNER], len);
+        self.step.program.fetch(machine, &self.instances.rows, &nursery[OWNER], len);
         machine.run_in_place(&self.step.program.kernel, nursery, len);
         for output in &self.step.requests {
             output.collect(machine, &nursery[OWNER][..len], &mut self.waiting[output.emitter]);

@@ -17,8 +17,24 @@ pub struct Clock {
 pub struct Due {
     pub ticks: u32,
     /// How far through the update the first of them ends, and each one after, as fractions.
-    pub first: f64,
-    pub each: f64,
+    first: f64,
+    each: f64,
+}
+
+impl Due {
+    /// How far through the update its tick `index` ends; above 1 for one that runs ahead of the host.
+    pub fn fraction(&self, index: u32) -> f64 {
+        (self.first + self.each * f64::from(index)).max(0.0)
+    }
+
+    /// Adds ticks that come before the update.
+    pub fn after_warm_up(self, ticks: u32) -> Self {
+        Self {
+            ticks: self.ticks.saturating_add(ticks),
+            first: self.first - self.each * f64::from(ticks),
+            ..self
+        }
+    }
 }
 
 impl Clock {

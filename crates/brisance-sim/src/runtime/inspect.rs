@@ -9,7 +9,7 @@ use super::pool::Page;
 use super::system::System;
 use super::workers::Worker;
 use crate::compile::program::{OWNER, SpritePrograms};
-use crate::language::Uniform;
+use crate::language::{Row, Uniform};
 
 /// A particle of a layer that has a sprite, at the host's time and at full precision.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,10 +48,12 @@ impl StateHasher {
     }
 
     /// Processors differ in which NaN they give, so all count as one.
+    fn add_float(&mut self, bits: u32) {
+        self.add(if f32::from_bits(bits).is_nan() { u32::MAX } else { bits }.into());
+    }
+
     fn add_lane(&mut self, columns: &[Lanes], lane: usize) {
-        for bits in columns.iter().map(|column| column[lane]) {
-            self.add(if f32::from_bits(bits).is_nan() { u32::MAX } else { bits }.into());
-        }
+        columns.iter().for_each(|column| self.add_float(column[lane]));
     }
 }
 
@@ -65,13 +67,14 @@ impl System {
         wanted: impl Fn(&Page) -> bool,
         mut visit: impl FnMut(&Page, &[Lanes]),
     ) {
-        let (mut worker, mut uniforms) = (Worker::new(simd), [0; Uniform::COUNT]);
+        let (mut worker, mut uniforms) = (Worker::new(simd), self.instances.uniforms);
         uniforms[Uniform::LookBack as usize] = look_back.to_bits();
         worker.prepare(&sprite.inspect, &uniforms);
         for page in self.pools[sprite.pool].pages.iter().filter(|page| wanted(page)) {
-            sprite.inspect.fetch(&mut worker.machine, &self.instances.rows, &page.columns[OWNER], page.len);
-            worker.machine.run(&sprite.inspect.kernel, &page.columns, page.len);
-            visit(page, &worker.machine.registers()[..INSPECTED]);
+            visit(
+                page,
+                &worker.read(&sprite.inspect, &self.instances.rows, &page.columns, page.len)[..INSPECTED],
+            );
         }
     }
 
@@ -128,6 +131,12 @@ impl System {
                         .for_each(|(lane, &slot)| hashes[slot as usize].add_lane(values, lane));
                 },
             );
+        }
+        for row in &self.instances.rows[Row::Param(self.programs.params.len()).index()..] {
+            hashes
+                .iter_mut()
+                .zip(row)
+                .for_each(|(hash, values)| values.iter().for_each(|&bits| hash.add_float(bits)));
         }
         slots.iter().zip(hashes).filter(|(instance, _)| instance.alive).map(|(instance, mut hash)| {
             hash.add(instance.clock.ticks);

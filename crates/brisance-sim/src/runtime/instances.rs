@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::clock::{Clock, Due};
 use crate::Spawn;
 use crate::compile::program::Programs;
-use crate::language::Row;
+use crate::language::{Row, Uniform};
 
 /// How far an instance may stray from its anchor before the anchor follows it. Within this, a float
 /// resolves under a hundredth of a millimetre.
@@ -32,6 +32,8 @@ pub struct Instance {
     pub position: DVec3,
     pub updated_at: DVec3,
     pub ticked_at: DVec3,
+    /// Whether its warm-up is still to run.
+    pub cold: bool,
     /// Whether its `Origin` and `Path` rows may be out of date.
     pub moving: bool,
 }
@@ -52,14 +54,23 @@ pub struct Instances {
     free: Vec<u32>,
     /// For each [`Row`], its values for each slot.
     pub rows: Vec<Vec<[u32; 4]>>,
+    /// What is the same for all of them.
+    pub uniforms: [u32; Uniform::COUNT],
     /// How many of the used slots have a scale other than 1.
     pub scaled: usize,
 }
 
 impl Instances {
     pub fn new(programs: &Programs) -> Self {
-        let rows = vec![Vec::new(); Row::Param(programs.params.len()).index()];
-        Self { slots: Vec::new(), used: Vec::new(), free: Vec::new(), rows, scaled: 0 }
+        let rows = vec![Vec::new(); Row::Param(programs.params.len() + programs.state.len()).index()];
+        Self {
+            slots: Vec::new(),
+            used: Vec::new(),
+            free: Vec::new(),
+            rows,
+            uniforms: [0; Uniform::COUNT],
+            scaled: 0,
+        }
     }
 
     pub fn row(&mut self, row: Row, slot: usize) -> &mut [u32; 4] {
@@ -79,6 +90,7 @@ impl Instances {
             alive: true,
             serial,
             emitting: true,
+            cold: programs.warm_up > 0,
             time_scale: 1.0,
             scale: spawn.scale,
             anchor: position,
@@ -95,6 +107,10 @@ impl Instances {
         for (index, (name, default)) in programs.params.iter().enumerate() {
             *self.row(Row::Param(index), slot) = spawn.param_or(name, *default).map(f32::to_bits);
         }
+        for (index, start) in (programs.params.len()..).zip(&programs.state) {
+            *self.row(Row::Param(index), slot) = start.map(f32::to_bits);
+        }
+        self.set_vector(Row::Velocity, slot, Vec3::from(spawn.velocity) / spawn.scale);
         self.scaled += usize::from(spawn.scale != 1.0);
         self.used.push(slot as u32);
         slot
@@ -110,6 +126,7 @@ impl Instances {
     /// `rotation` is a unit quaternion.
     pub fn rotate(&mut self, slot: usize, rotation: [f32; 4]) {
         self.slots[slot].rotation = Quat::from_array(rotation);
+        *self.row(Row::Rotation, slot) = rotation.map(f32::to_bits);
         // Written out, since a host can switch the maths library to fused or reordered arithmetic.
         let ([x, y, z, w], twice) = (rotation, |a: f32, b: f32| 2.0 * (a + b));
         let axes = [
@@ -136,7 +153,7 @@ impl Instances {
     /// If its anchor had to follow, returns what to subtract from its particles' positions.
     pub fn travel(&mut self, slot: usize, index: u32) -> Option<Vec3> {
         let instance = &mut self.slots[slot];
-        let fraction = instance.due.first + instance.due.each * f64::from(index);
+        let fraction = instance.due.fraction(index);
         let reached = match fraction < 1.0 {
             true => instance.updated_at + (instance.position - instance.updated_at) * fraction,
             false => instance.position,

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use brisance_kernel::{LaneSet, Simd};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::births::Requests;
 use super::instances::Instances;
 use super::pool::Pool;
 use super::workers::Workers;
+use super::{Rays, SoundSink};
 use crate::compile::ROOT;
 use crate::compile::program::{OWNER, Programs};
 use crate::language::Row;
-use crate::{Settings, Spawn};
+use crate::{Event, InstanceId, RayCaster, Settings, Spawn};
 
 /// How an effect has fared, over all of its instances.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,6 +24,20 @@ pub struct Counters {
     pub born: u64,
     /// Births refused by a capacity, a budget or the world's limit.
     pub dropped: u64,
+}
+
+/// What the world lends a system for one update.
+pub struct Update<'a> {
+    pub settings: &'a Settings,
+    /// The most particles that the system may have.
+    pub most_alive: usize,
+    pub viewer: Option<DVec3>,
+    pub workers: &'a mut Workers,
+    pub rays: &'a mut Rays,
+    pub caster: &'a mut dyn RayCaster,
+    pub events: &'a mut Vec<Event>,
+    /// It also knows the update's effect, length and current tick.
+    pub sink: SoundSink<'a>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,26 +114,22 @@ impl System {
         self.revision += 1;
     }
 
-    /// Runs the ticks that `seconds` call for, with at most `most_alive` particles.
-    ///
-    /// `finished` gets the slot and generation of each instance that runs out.
-    pub fn update(
-        &mut self,
-        seconds: f64,
-        settings: &Settings,
-        most_alive: usize,
-        workers: &mut Workers,
-        mut finished: impl FnMut(u32, u32),
-    ) {
-        self.purge(workers.simd());
-        for index in 0..self.advance_clocks(seconds, settings) {
-            let everyone = self.begin_tick(index);
-            self.tick(everyone, most_alive, workers);
+    /// Runs the ticks that are due.
+    pub fn update(&mut self, update: &mut Update) {
+        self.purge(update.workers.simd());
+        for index in 0..self.advance_clocks(update.sink.seconds, update.settings) {
+            update.sink.tick = index;
+            let everyone = self.begin_tick(index, update.viewer);
+            self.tick(everyone, update);
             let mut any_ended = false;
             while let Some(slot) = self.emptied.pop() {
                 let instance = &self.instances.slots[slot as usize];
                 if instance.alive && self.pools.iter().all(|pool| pool.live[slot as usize] == 0) {
-                    finished(slot, instance.generation);
+                    update.events.push(Event::Finished(InstanceId {
+                        effect: update.sink.effect,
+                        slot,
+                        generation: instance.generation,
+                    }));
                     self.instances.end(slot as usize);
                     any_ended = true;
                 }
@@ -133,6 +144,7 @@ impl System {
         for &slot in &self.instances.used {
             let instance = &mut self.instances.slots[slot as usize];
             instance.updated_at = instance.position;
+            self.instances.rows[Row::View.index()][slot as usize][3] = instance.clock.look_back().to_bits();
         }
         self.revision += 1;
     }
@@ -149,6 +161,9 @@ impl System {
             let speed = if instance.unseen >= patience { 0.0 } else { instance.time_scale };
             instance.unseen += seconds as f32;
             instance.due = instance.clock.advance(ticks * speed, programs.interpolate, most.max(1));
+            if speed > 0.0 && std::mem::take(&mut instance.cold) {
+                instance.due = instance.due.after_warm_up(programs.warm_up);
+            }
             if speed == 0.0 {
                 // No time passes for it on the way, so it leaves no trail there.
                 instance.ticked_at = instance.position;
@@ -159,7 +174,7 @@ impl System {
     }
 
     /// Readies the rows for tick `index` of this update. Returns whether every instance takes it.
-    fn begin_tick(&mut self, index: u32) -> bool {
+    fn begin_tick(&mut self, index: u32, viewer: Option<DVec3>) -> bool {
         let mut everyone = true;
         for used in 0..self.instances.used.len() {
             let slot = self.instances.used[used] as usize;
@@ -169,7 +184,7 @@ impl System {
             let (ticks, moving) = (instance.clock.ticks, instance.moving);
             let [ticking_mask, emitting_mask] =
                 [ticking, instance.emitting].map(|holds| u32::from(holds).wrapping_neg());
-            let seconds = (ticks as f64 * self.programs.tick) as f32;
+            let seconds = ((ticks as f64 - f64::from(self.programs.warm_up)) * self.programs.tick) as f32;
             *self.instances.row(Row::Clock, slot) =
                 [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask];
             everyone &= ticking;
@@ -179,6 +194,13 @@ impl System {
             {
                 self.shifts.resize(self.instances.slots.len(), Vec3::ZERO);
                 self.shifts[slot] = shift;
+            }
+            if self.programs.reads_viewer {
+                let instance = &self.instances.slots[slot];
+                let offset = viewer
+                    .map(|viewer| ((viewer - instance.ticked_at).as_vec3() / instance.scale).extend(1.0));
+                *self.instances.row(Row::Viewer, slot) =
+                    offset.unwrap_or_default().to_array().map(f32::to_bits);
             }
         }
         self.follow_anchors();

@@ -1,12 +1,14 @@
 //! One tick: a pass over each pool, then the births that it asked for.
 
-use brisance_kernel::Machine;
+use brisance_kernel::{BLOCK, Lanes, Machine};
 
+use super::instances::Instances;
 use super::pool::Page;
-use super::system::System;
-use super::workers::{Job, Worker, Workers};
+use super::system::{System, Update};
+use super::workers::{Job, Worker};
 use crate::compile::ROOT;
 use crate::compile::program::{DIED, OWNER, RequestOutput, StepProgram};
+use crate::language::Row;
 
 impl Job for &mut [Page] {
     fn pages(&self) -> usize {
@@ -20,17 +22,22 @@ impl Job for &mut [Page] {
 
 impl System {
     /// `everyone` says that no instance sits this tick out.
-    pub(super) fn tick(&mut self, everyone: bool, most_alive: usize, workers: &mut Workers) {
+    pub(super) fn tick(&mut self, everyone: bool, update: &mut Update) {
+        let workers = &mut *update.workers;
+        self.step_state(&mut workers.all[0]);
         self.bear_roots(&mut workers.all[0]);
         for (index, (pool, programs)) in self.pools.iter_mut().zip(&self.programs.pools).enumerate() {
             if pool.len == 0 {
                 continue;
             }
             let step = if everyone { &programs.update } else { &programs.partial_update };
-            let (rows, before) = (&self.instances.rows, pool.len);
-            for worker in
-                workers.run(&mut pool.pages[..], |worker, pages| update_pages(worker, step, rows, pages))
-            {
+            if let Some(cast) = &programs.cast {
+                update.rays.cast(cast, pool, &self.instances, &mut workers.all[0], update.caster);
+            }
+            let (instances, before) = (&self.instances, pool.len);
+            for worker in workers.run(&mut pool.pages[..], |worker, pages| {
+                update_pages(worker, step, instances, everyone, pages)
+            }) {
                 pool.len -= worker.deaths.len();
                 for slot in worker.deaths.drain(..) {
                     pool.live[slot as usize] -= 1;
@@ -47,17 +54,49 @@ impl System {
                 pool.tidy();
             }
         }
-        self.bear_generations(most_alive, &mut workers.all[0]);
+        self.bear_generations(update);
+    }
+
+    /// Runs the effect's `each_tick` for every instance that is ticking.
+    fn step_state(&mut self, worker: &mut Worker) {
+        let Some(program) = &self.programs.each_tick else { return };
+        let Instances { used, rows, uniforms, .. } = &mut self.instances;
+        let (first, mut owners) = (Row::Param(self.programs.params.len()).index(), [Lanes::default()]);
+        worker.prepare(program, uniforms);
+        for slots in used.chunks(BLOCK) {
+            owners[OWNER][..slots.len()].copy_from_slice(slots);
+            let outputs = worker.read(program, rows, &owners, slots.len()).as_chunks::<4>().0;
+            let (fixed, state) = rows.split_at_mut(first);
+            for (lane, slot) in slots.iter().map(|&slot| slot as usize).enumerate() {
+                if fixed[Row::Clock.index()][slot][0] != 0 {
+                    state
+                        .iter_mut()
+                        .zip(outputs)
+                        .for_each(|(row, output)| row[slot] = output.each_ref().map(|lanes| lanes[lane]));
+                }
+            }
+        }
     }
 }
 
-fn update_pages(worker: &mut Worker, step: &StepProgram, rows: &[Vec<[u32; 4]>], mut pages: &mut [Page]) {
-    worker.prepare(&step.program, &[]);
+fn update_pages(
+    worker: &mut Worker,
+    step: &StepProgram,
+    instances: &Instances,
+    everyone: bool,
+    mut pages: &mut [Page],
+) {
+    worker.prepare(&step.program, &instances.uniforms);
+    let (rows, clocks) = (&instances.rows, &instances.rows[Row::Clock.index()]);
     if worker.requests.len() < step.requests.len() {
         worker.requests.resize_with(step.requests.len(), Vec::new);
     }
     let (simd, machine) = (worker.machine.simd(), &mut worker.machine);
     while let [page, later @ ..] = pages {
+        if !everyone && page.owners().iter().all(|&slot| clocks[slot as usize][0] == 0) {
+            pages = later;
+            continue;
+        }
         if let Some(next) = later.first() {
             simd.prefetch(&next.columns, next.len);
         }

@@ -3,7 +3,7 @@
 use brisance_kernel::{Lanes, Machine, Simd, StandardFloats};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::compile::program::Program;
+use crate::compile::program::{OWNER, Program};
 
 /// Fewer pages than this are done sooner than another thread wakes.
 const PAGES_WORTH_A_THREAD: usize = 48;
@@ -28,6 +28,19 @@ impl Worker {
     pub fn prepare(&mut self, program: &Program, uniforms: &[u32]) {
         self.machine.reserve(program.registers);
         self.machine.prepare(&program.kernel, |index| uniforms[index]);
+    }
+
+    /// Runs the prepared program on columns that it only reads, and returns the registers.
+    pub fn read(
+        &mut self,
+        program: &Program,
+        rows: &[Vec<[u32; 4]>],
+        columns: &[Lanes],
+        len: usize,
+    ) -> &[Lanes] {
+        program.fetch(&mut self.machine, rows, &columns[OWNER], len);
+        self.machine.run(&program.kernel, columns, len);
+        self.machine.registers()
     }
 }
 

@@ -6,10 +6,10 @@
 use brisance_kernel::{Interval, Place, Simd, UNBOUNDED};
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::Frame;
 use crate::compile::program::SpritePrograms;
-use crate::language::Row;
+use crate::language::{Row, Uniform};
 use crate::runtime::System;
+use crate::{Frame, SpriteRecord};
 
 /// A box along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +23,13 @@ pub struct Bounds {
 impl Frame<'_> {
     /// The smallest box that holds every quad.
     pub fn bounds(&self) -> Option<Bounds> {
+        let quad =
+            |(index, record): (usize, &SpriteRecord)| match self.styles[usize::from(record.style)].ribbon {
+                Some(_) => self.ribbon_quad(index).map(|ribbon| ribbon.quad),
+                None => Some(self.quad(&record.unpack())),
+            };
         let corners =
-            self.sprites.iter().flat_map(|record| self.quad(&record.unpack()).corners).map(Vec3::from);
+            self.sprites.iter().enumerate().filter_map(quad).flat_map(|quad| quad.corners).map(Vec3::from);
         let [min, max] = corners.map(|corner| [corner; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
         let placed = |corner: Vec3| (DVec3::from(self.camera.position) + corner.as_dvec3()).into();
         Some(Bounds { min: placed(min), max: placed(max) })
@@ -55,7 +60,7 @@ impl Reach {
             self.corners = EMPTY.map(Vec3::splat);
             for sprite in system.programs.sprites.iter().filter(|sprite| system.pools[sprite.pool].len > 0) {
                 self.measure_inputs(system, sprite, simd);
-                self.include(sprite);
+                self.include(sprite, &system.instances.uniforms);
             }
         }
         self.corners
@@ -89,10 +94,15 @@ impl Reach {
         }
     }
 
-    fn include(&mut self, sprite: &SpritePrograms) {
+    fn include(&mut self, sprite: &SpritePrograms, uniforms: &[u32]) {
+        let wind = Uniform::Wind as usize;
         let input = |place| match place {
             Place::Column(column) => self.columns[column],
             Place::Register(register) => self.rows.get(register).copied().unwrap_or(UNBOUNDED),
+            Place::Uniform(index) if index == Uniform::Along as usize => [0.0, 1.0],
+            Place::Uniform(index) if (wind..wind + 3).contains(&index) => {
+                [f32::from_bits(uniforms[index]); 2]
+            }
             Place::Uniform(_) => UNBOUNDED,
         };
         sprite.extent.kernel.bound(input, &mut self.outputs);

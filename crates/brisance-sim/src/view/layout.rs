@@ -6,8 +6,9 @@ use std::sync::Arc;
 use brisance_effect::Order;
 use glam::DVec3;
 
-use super::EffectView;
 use super::sort::{Sorter, sortable};
+use super::{EffectView, layer_records};
+use crate::compile::program::Joints;
 use crate::runtime::System;
 use crate::{Batch, Camera, Material, Projection, SpriteRecord, Style};
 
@@ -27,6 +28,7 @@ pub enum Arrange {
 pub struct Run {
     pub sprites: Range<usize>,
     pub arrange: Arrange,
+    pub joints: Joints,
     /// `None` if its layers' materials differ.
     material: Option<u32>,
 }
@@ -59,7 +61,7 @@ impl Layout {
         self.len = 0;
         self.runs.clear();
         self.destinations.resize_with(effects.len(), Vec::new);
-        let ordered = effects.iter().any(|effect| !effect.additive && !effect.shown.is_empty());
+        let ordered = effects.iter().any(|effect| !effect.unordered && !effect.shown.is_empty());
         for (index, (effect, system)) in
             effects.iter().zip(systems).enumerate().filter(|(_, (effect, _))| !effect.shown.is_empty())
         {
@@ -97,6 +99,7 @@ impl Layout {
             self.runs.push(Run {
                 sprites: start..self.len,
                 arrange: Arrange::Keep,
+                joints: Joints::None,
                 material: Some(style.material),
             });
         }
@@ -125,10 +128,10 @@ impl Layout {
                     destination.cursors[slot] = self.len as u32;
                     destination.together =
                         (effect.shown.len() == 1 && !effect.partly_hidden).then_some(self.len);
-                    self.len += system.pools[system.programs.sprites[sprite].pool].live[slot] as usize;
+                    self.len += layer_records(system, sprite, slot);
                 }
                 let arrange = match group.order {
-                    _ if effect.additive => Arrange::Keep,
+                    _ if effect.unordered => Arrange::Keep,
                     _ if group.is_keyed() => Arrange::ByKey,
                     Order::NewestFirst => Arrange::Reverse,
                     _ => Arrange::Keep,
@@ -139,7 +142,7 @@ impl Layout {
                     .iter()
                     .all(|&sprite| effect.styles[sprite].material == first)
                     .then_some(first);
-                self.runs.push(Run { sprites: start..self.len, arrange, material });
+                self.runs.push(Run { sprites: start..self.len, arrange, joints: group.joints, material });
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod layout;
+mod lens;
 mod sort;
 mod write;
 
@@ -9,17 +10,19 @@ use std::sync::Arc;
 
 use brisance_effect::Facing;
 use brisance_kernel::{Simd, StandardFloats};
-use glam::{DVec3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 pub use bounds::Bounds;
 use bounds::Reach;
 use layout::Layout;
+use lens::Lens;
 use write::Writer;
 
-use crate::compile::program::Programs;
+use crate::compile::program::{Programs, Prop};
 use crate::language::Row;
+use crate::limits::SPRITES;
 use crate::runtime::{System, Workers};
-use crate::{Camera, Frame, Material, Style};
+use crate::{Camera, Frame, Material, MeshInstance, ModelUse, PointLight, Style};
 
 /// Which instances a frame has.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +37,14 @@ pub enum Shown {
 struct EffectView {
     /// One for each of its sprite layers.
     styles: Vec<Style>,
-    /// Whether all of those only add light.
-    additive: bool,
+    /// Whether their records can come in any order: they only add light, and are not joined.
+    unordered: bool,
     reach: Reach,
     /// The slots that this frame shows, and whether any with sprites is left out.
     shown: Vec<u32>,
     partly_hidden: bool,
+    /// Where its models start in the world's list.
+    first_model: u32,
     /// Where this frame's styles for it start.
     first_style: u32,
 }
@@ -52,6 +57,9 @@ pub struct View {
     /// For each material, [`Material::is_common`].
     common: Vec<bool>,
     styles: Vec<Style>,
+    models: Vec<ModelUse>,
+    meshes: Vec<MeshInstance>,
+    lights: Vec<PointLight>,
     layout: Layout,
     writer: Writer,
 }
@@ -70,15 +78,28 @@ impl View {
             Style { material: index as u32, ..style }
         };
         let styles = programs.sprites.iter().map(|sprite| style(sprite.style, &sprite.material)).collect();
-        let additive = programs.sprites.iter().all(|sprite| sprite.material.is_additive());
-        self.effects.push(EffectView { styles, additive, ..EffectView::default() });
+        let unordered = programs
+            .sprites
+            .iter()
+            .all(|sprite| sprite.material.is_additive() && sprite.style.ribbon.is_none());
+        self.effects.push(EffectView {
+            styles,
+            unordered,
+            first_model: self.models.len() as u32,
+            ..EffectView::default()
+        });
+        for prop in &programs.props {
+            if let Prop::Mesh { model: name, animation } = prop.prop.clone() {
+                self.models.push(ModelUse { name, animation, color_space: programs.color_space });
+            }
+        }
     }
 
     pub fn bounds(&mut self, effect: usize, system: &System, slot: usize, simd: Simd) -> Option<Bounds> {
         let (anchor, _floats) = (system.instances.slots[slot].anchor, StandardFloats::enter());
         let [min, max] =
             self.effects[effect].reach.of(system, simd).map(|corner| (anchor + corner.as_dvec3()).into());
-        has_sprites(system, slot).then_some(Bounds { min, max })
+        (records(system, slot) > 0).then_some(Bounds { min, max })
     }
 
     pub fn frame(
@@ -91,52 +112,91 @@ impl View {
     ) -> Frame<'_> {
         let _floats = StandardFloats::enter();
         self.styles.clear();
+        self.meshes.clear();
+        self.lights.clear();
+        let (mut room, lens) = (SPRITES, Lens::new(camera));
         for (index, (effect, system)) in self.effects.iter_mut().zip(&mut *systems).enumerate() {
             effect.shown.clear();
             if !system.instances.used.is_empty() {
                 system.purge(workers.simd());
-                effect.choose(index, system, camera, shown, workers.simd());
+                system.instances.uniforms[..lens.uniforms.len()].copy_from_slice(&lens.uniforms);
+                effect.choose(index, system, &lens, shown, &mut room, workers.simd());
                 effect.add_styles(system, &mut self.styles);
+                system.list_visible_props(
+                    &mut workers.all[0],
+                    lens.eye,
+                    effect.first_model,
+                    &mut self.meshes,
+                    &mut self.lights,
+                );
             }
         }
         self.layout.plan(&self.effects, systems, camera);
-        self.writer.write(&self.effects, systems, &mut self.layout, workers, camera);
+        self.writer.write(&self.effects, systems, &mut self.layout, workers);
         let sprites = self.writer.sprites(self.layout.len);
         let batches = self.layout.batches(sprites, &self.styles, &self.materials, &self.common);
-        Frame { camera: *camera, time, batches, sprites, styles: &self.styles, materials: &self.materials }
+        Frame {
+            camera: *camera,
+            time,
+            batches,
+            sprites,
+            styles: &self.styles,
+            materials: &self.materials,
+            meshes: &self.meshes,
+            models: &self.models,
+            lights: &self.lights,
+        }
     }
 }
 
-fn has_sprites(system: &System, slot: usize) -> bool {
-    system.programs.sprites.iter().any(|sprite| system.pools[sprite.pool].live[slot] > 0)
+/// How many records an instance has.
+fn records(system: &System, slot: usize) -> usize {
+    (0..system.programs.sprites.len()).map(|sprite| layer_records(system, sprite, slot)).sum()
+}
+
+fn layer_records(system: &System, sprite: usize, slot: usize) -> usize {
+    let sprite = &system.programs.sprites[sprite];
+    system.pools[sprite.pool].live[slot] as usize * sprite.records
 }
 
 impl EffectView {
-    /// Decides which instances are shown, and sets the rows that their views read.
-    fn choose(&mut self, index: usize, system: &mut System, camera: &Camera, shown: Shown, simd: Simd) {
-        let (eye, may_see) = (DVec3::from(camera.position), camera.may_see());
+    /// Decides which instances are shown, within the `room` left for records, and sets the rows that their views read.
+    fn choose(
+        &mut self,
+        index: usize,
+        system: &mut System,
+        lens: &Lens,
+        shown: Shown,
+        room: &mut usize,
+        simd: Simd,
+    ) {
+        let eye = lens.eye;
         self.partly_hidden = false;
         for used in 0..system.instances.used.len() {
             let slot = system.instances.used[used] as usize;
             let instance = &system.instances.slots[slot];
-            let (anchor, look_back) = ((instance.anchor - eye).as_vec3(), instance.clock.look_back());
+            let anchor = (instance.anchor - eye).as_vec3();
             let visible = match shown {
                 Shown::All => true,
                 Shown::Only { effect, slot: only } => (effect, only) == (index, slot),
                 // Bounds are measured only once some instance's own position is out of view.
-                Shown::InView if may_see((instance.position - eye).as_vec3(), Vec3::ZERO) => true,
+                Shown::InView if lens.may_see((instance.position - eye).as_vec3(), Vec3::ZERO) => true,
                 Shown::InView => {
                     let [min, max] = self.reach.of(system, simd);
-                    min.x <= max.x && may_see(anchor + (min + max) / 2.0, (max - min) / 2.0)
+                    min.x <= max.x && lens.may_see(anchor + (min + max) / 2.0, (max - min) / 2.0)
                 }
             };
-            *system.instances.row(Row::View, slot) = anchor.extend(look_back).to_array().map(f32::to_bits);
+            system.instances.set_vector(Row::View, slot, anchor);
             if visible && !matches!(shown, Shown::Only { .. }) {
                 system.instances.slots[slot].unseen = 0.0;
             }
-            if has_sprites(system, slot) {
-                self.shown.extend(visible.then_some(slot as u32));
-                self.partly_hidden |= !visible;
+            match records(system, slot) {
+                0 => {}
+                records if visible && records <= *room => {
+                    self.shown.push(slot as u32);
+                    *room -= records;
+                }
+                _ => self.partly_hidden = true,
             }
         }
     }

@@ -174,3 +174,68 @@ fn birth_fields_see_each_other() {
     let last = &Scene::new(&text).run(1)[2];
     assert_near(&[last.lifetime.into(), last.position[1]], &[10.0, 10.0 / 3.0], 1e-6);
 }
+
+#[test]
+fn intervals_carry_their_remainder_and_may_be_random() {
+    assert_eq!(births("{ interval = 0.05, burst = 2 }", 7), [2, 0, 1, 0, 0, 1, 0]);
+    assert_eq!(births("{ interval = 0.00625, delay = 0.01, duration = 0.05 }", 5), [0, 2, 3, 3, 0]);
+    assert_eq!(births("{ interval = 0.01, until = 'serial >= 4' }", 5), [1, 2, 2, 0, 0]);
+    assert_eq!(births("{ rate = 'n * 60', state.n = 0, each_tick = 'n += 1' }", 3), [1, 2, 3]);
+
+    let ages: Vec<_> =
+        Scene::new(&layer("spawn = { interval = { min = 0.002, max = 0.03 } }\nlifetime = 99"))
+            .run(3600)
+            .iter()
+            .map(|p| p.age)
+            .collect();
+    let gaps: Vec<_> = ages.windows(2).map(|pair| pair[0] - pair[1]).collect();
+    assert_near(&[60.0 / ages.len() as f64], &[0.016], 4e-4);
+    assert!(gaps.iter().all(|gap| (0.0019..0.0301).contains(gap)));
+    assert_near(
+        &[gaps.iter().filter(|&&gap| gap > 0.023).count() as f64 / gaps.len() as f64],
+        &[0.25],
+        0.025,
+    );
+}
+
+#[test]
+fn state_may_be_stepped_birth_by_birth() {
+    let text = layer(
+        "spawn = { interval = 0.004, state = { n = 0, walk = 0 }, each_birth = 'n += 1; walk += rand(1, 2)' }\nvars.seen = '[n, walk, 0]'\ncolor = 'seen'",
+    );
+    let particles = Scene::new(&text).run(30);
+    assert!((1..=125).map(|n| n as f32).eq(particles.iter().map(|particle| particle.color[0])));
+    let steps: Vec<_> = particles.windows(2).map(|pair| pair[1].color[1] - pair[0].color[1]).collect();
+    assert!(
+        steps.iter().all(|step| (0.999..2.001).contains(step))
+            && steps.windows(2).all(|pair| pair[0] != pair[1])
+    );
+}
+
+#[test]
+fn a_warm_up_has_run_before_the_first_frame() {
+    let text = layer(
+        "spawn = { rate = 10 }\nlifetime = 9\nvars.born = 'time - lag'\nrotation = 'born'\nsound.file = 'pop'",
+    );
+    let mut scene = Scene::new(&format!("warm_up = 7.05\n{text}"));
+    let particles = scene.run(1);
+    assert_eq!((particles.len(), scene.world.sounds().len()), (70, 0));
+    assert_near(&[particles[0].rotation], &[-6.95], 1e-4);
+}
+
+#[test]
+fn surfaces_are_sampled_as_asked() {
+    let start = |points: &str| {
+        let surface = "surfaces.s = { positions = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [-3, 0, 0]], triangles = [[0, 1, 2], [0, 2, 3]] }";
+        let fields = format!(
+            "spawn = {{ burst = 20000, spread = 'none' }}\nshape = {{ surface = 's', points = '{points}' }}\ndirection = 'normal'\nspeed = 1"
+        );
+        let particles = Scene::new(&format!("{surface}\n{}", layer(&fields))).run(1);
+        assert!(particles.iter().all(|particle| particle.velocity == [0.0, 0.0, 1.0]));
+        [0, 1].map(|axis| mean(&particles, |particle| particle.position[axis]))
+    };
+    assert_near(&start("area"), &[-2.0 / 3.0, 1.0 / 3.0], 0.02);
+    assert_near(&start("triangles"), &[-1.0 / 3.0, 1.0 / 3.0], 0.02);
+    assert_near(&start("corners"), &[-1.0 / 3.0, 1.0 / 3.0], 0.03);
+    assert_near(&start("corners_but_last"), &[0.2, 0.4], 0.02);
+}

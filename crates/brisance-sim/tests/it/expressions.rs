@@ -118,6 +118,7 @@ fn faults_are_located_and_explained() {
         ("size = 'camera.depth'", "size", Some(0..12), "no meaning in this field"),
         ("vars = { a = 'b', b = 'a + 1' }", "vars.b", Some(0..1), "`a` depends on itself"),
         ("vars = { age = 1 }", "vars.age", None, "already has a meaning"),
+        ("define = { a = 'b', b = 'a' }\nsize = 'a'", "define.b", Some(0..1), "`a` depends on itself"),
         (
             "motion = [{ drag = 1 }, { script = 'age = 0' }]",
             "motion.1.script",
@@ -154,4 +155,48 @@ fn huge_effects_meet_a_named_limit() {
             .message
             .contains("limit of 1000000 operations")
     );
+}
+
+#[test]
+fn rotations() {
+    assert_gives(
+        "turned([one, 0, 0], compose(turn([2, 0, 0], 90), turn([0, 0, one], 90)))",
+        &[0.0, 0.0, 1.0],
+    );
+    assert_gives("turn([0, 0, 0] * one, 50)", &[0.0, 0.0, 0.0, 1.0]);
+    for axis in ["[1, 0.1, 0]", "[0, 1, 0.1]", "[0.1, 0, 1]"] {
+        for degrees in [20, 180] {
+            let q = format!("let q = turn({axis}, {degrees} * one)");
+            assert_gives(
+                &format!("{q}; abs(dot(q, basis(turned([1, 0, 0], q), turned([0, 1, 0], q))))"),
+                &[1.0],
+            );
+        }
+    }
+}
+
+#[test]
+fn envelopes_have_four_keys_a_wave_and_steps() {
+    let read = |numbers: &str, at: [f32; 4]| {
+        format!("[{}]", at.map(|x| format!("envelope({x} * one, {numbers})")).join(", "))
+    };
+    assert_gives(&read("0, 1, 3, 2, 0.25, 0.75, 0, 0, 0, 0", [-1.0, 0.125, 0.5, 2.0]), &[0.0, 0.5, 2.0, 2.0]);
+    assert_gives(&read("0, 1, 3, 2, 0.5, 0.5, 0, 0, 0, 0", [0.25, 0.5, 0.75, 1.0]), &[0.5, 3.0, 2.5, 2.0]);
+    assert_gives(
+        &read("0.8, 1, 1, 0.8, 1, 0.75, 0, 0, 0, 0", [0.0, 0.5, 0.875, 1.0]),
+        &[0.8, 0.9, 0.975, 0.8],
+    );
+    assert_gives(&read("0, 1, 3, 2, 0, 1, 0, 0, 0, 0", [0.0, 0.25, 0.5, 1.0]), &[1.0, 1.5, 2.0, 3.0]);
+    assert_gives(
+        &read("1, 1, 1, 1, 0.25, 0.75, 2, 0.5, 90, 0", [0.0, 0.125, 0.25, 1.0]),
+        &[1.5, 1.0, 0.5, 1.5],
+    );
+    assert_gives(
+        &read("0, 1, 3, 2, 0.25, 0.75, 0, 0, 0, 100", [0.0, 0.125, 0.5, 1.0]),
+        &[0.0, 0.48, 2.0, 2.04],
+    );
+    let text = layer(
+        "spawn = { burst = 1 }\nsize = { envelope = [0, 1, 3, 2], at = [0.25, 0.75], wave = { frequency = 0.5, amplitude = 4 } }",
+    );
+    assert_near(&Scene::new(&text).run(30)[0].size, &[6.0; 2], 1e-5);
 }

@@ -7,6 +7,9 @@ mod drawing;
 mod expressions;
 mod instances;
 mod motion;
+mod props;
+mod ribbons;
+mod scene;
 
 use brisance_effect::Effect;
 use brisance_sim::{Camera, EffectId, InstanceId, Particle, Settings, Spawn, Sprite, World};

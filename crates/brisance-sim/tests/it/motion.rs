@@ -110,3 +110,13 @@ fn without_interpolation_frames_show_the_last_whole_tick() {
     assert_near(&scene.run(1)[0].position, &[0.0, 1.0, 0.0], 1e-6);
     assert_near(&scene.run(5)[0].position, &[0.0, 1.0, 0.0], 1e-6);
 }
+
+#[test]
+fn a_layers_time_may_follow_the_effects_state() {
+    let text = one("speed = 1\ntime_scale = 'pace'\ndefine.pace = 'ticks > 30 ? 0.5 : 2'\nlifetime = 9");
+    let mut scene = Scene::new(&format!("state.ticks = 0\neach_tick = 'ticks += 1'\n{text}"));
+    scene.run(59);
+    scene.world.update(crate::TICK / 2.0);
+    let particle = &scene.run(0)[0];
+    assert_near(&[particle.age.into(), particle.position[1]], &[1.0 + 29.5 / 120.0; 2], 1e-5);
+}

@@ -1,5 +1,7 @@
 //! How many births an emitter asks for in a step of its source.
 
+mod interval;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,6 +9,8 @@ use brisance_effect::{FieldPath, Spawn, Trigger, Value};
 use brisance_kernel::Num;
 
 use super::motion::{Advanced, TICK_SLACK};
+use super::plan::Plan;
+use super::step::emitter_key;
 use crate::language::{Draws, Input, Lowered, Scope, Seeds, Slot, Transient, Vector, Writable};
 
 /// The most births of one source in one tick, which keeps sums of counts from overflowing.
@@ -22,7 +26,7 @@ enum Kept {
     Starting,
     /// Ticks left in this phase.
     Timer,
-    /// The fraction of a birth carried over.
+    /// The fraction of a birth carried over or, with an `interval`, the ticks until the next.
     Owed,
     UserState,
 }
@@ -51,19 +55,18 @@ struct Births<'g> {
 }
 
 impl<'a, 'g> Timing<'a, 'g> {
-    /// `parent` is the scope of the source, and `key` tells this emitter from the source's others.
-    pub fn new(
-        emitter: usize,
-        spawn: &'a Spawn,
-        path: FieldPath,
-        parent: Rc<Scope<'g>>,
-        key: u32,
-        begin: Begin,
-    ) -> Lowered<Self> {
-        let Seeds { fixed, fresh } = parent.seeds.get();
+    /// `parent` is the scope of the source.
+    pub fn new(plan: &'g Plan<'g>, emitter: usize, parent: Rc<Scope<'g>>, begin: Begin) -> Lowered<Self>
+    where
+        'g: 'a,
+    {
+        let (own, key, Seeds { fixed, fresh }) =
+            (&plan.emitters[emitter], emitter_key(plan, emitter), parent.seeds.get());
         let seeds = Seeds { fixed: fixed.hash(key), fresh: fresh.hash(key) };
-        let scope = Scope::new(parent.cx, seeds).with_parent(parent);
-        let mut timing = Self { emitter, spawn, path, scope, slots: BTreeMap::new() };
+        let scope = plan.pools[own.pool].adopt(Scope::new(parent.cx, seeds).with_parent(parent));
+        let mut timing =
+            Self { emitter, spawn: &own.spawn, path: own.spawn_path(), scope, slots: BTreeMap::new() };
+        timing.scope.cx.spend(100, &timing.path)?;
         timing.start()?;
         if begin == Begin::FromColumns {
             timing.load(Input::State);
@@ -71,11 +74,10 @@ impl<'a, 'g> Timing<'a, 'g> {
         Ok(timing)
     }
 
-    /// Replaces all state by inputs, and returns the user's.
-    pub fn load(&mut self, input: fn(Slot) -> Input) -> Vec<(&'a str, Vector<'g>)> {
+    /// Replaces all state by inputs.
+    fn load(&mut self, input: fn(Slot) -> Input) {
         let cx = self.scope.cx;
         self.slots.iter_mut().for_each(|(&slot, value)| *value = cx.input(input(slot)));
-        self.user_state()
     }
 
     fn user_slot(&self, index: usize, component: usize) -> Slot {
@@ -97,6 +99,38 @@ impl<'a, 'g> Timing<'a, 'g> {
         }
     }
 
+    /// Keeps what scripts have assigned to the user's state.
+    fn keep_bound_state(&mut self) -> Lowered<()> {
+        for (index, name) in self.spawn.state.keys().enumerate() {
+            self.keep_user_state(index, self.scope.get(name)?);
+        }
+        Ok(())
+    }
+
+    /// Lowers a field that may assign the user's state.
+    fn assigning<T>(&self, lower: impl FnOnce() -> T) -> T {
+        self.scope.writable.replace(Writable(self.spawn.state.keys().cloned().collect()));
+        let lowered = lower();
+        self.scope.writable.take();
+        lowered
+    }
+
+    /// Lowers a field whose every random number comes from `seed`.
+    fn with_seed<T>(&self, seed: Num<'g>, lower: impl FnOnce() -> T) -> T {
+        let own = self.scope.seeds.replace(Seeds { fixed: seed, fresh: seed });
+        let lowered = lower();
+        self.scope.seeds.set(own);
+        lowered
+    }
+
+    /// Ends the emitter where its `until` holds.
+    fn end_if_due(&mut self) -> Lowered<()> {
+        let ends = self.number(&self.spawn.until, "until", 0.0)?.is_nonzero();
+        self.keep(Kept::Done, self.done() | ends);
+        [Kept::On, Kept::Starting].into_iter().for_each(|kept| self.keep(kept, self.kept(kept) & !ends));
+        Ok(())
+    }
+
     fn kept(&self, kept: Kept) -> Num<'g> {
         self.slots[&Slot::Emitter(self.emitter, kept as usize, 0)]
     }
@@ -116,11 +150,7 @@ impl<'a, 'g> Timing<'a, 'g> {
 
     /// A field whose random numbers are drawn again each time that it takes effect.
     fn redrawn(&self, value: &Option<Value>, key: &str, default: f32) -> Lowered<Num<'g>> {
-        let seeds = self.scope.seeds.get();
-        self.scope.seeds.set(Seeds { fixed: seeds.fresh, ..seeds });
-        let number = self.number(value, key, default);
-        self.scope.seeds.set(seeds);
-        number
+        self.with_seed(self.scope.seeds.get().fresh, || self.number(value, key, default))
     }
 
     fn whole_ticks(&self, seconds: Num<'g>) -> Num<'g> {
@@ -130,6 +160,7 @@ impl<'a, 'g> Timing<'a, 'g> {
     fn start(&mut self) -> Lowered<()> {
         let (spawn, cx) = (self.spawn, self.scope.cx);
         self.scope.bind("dt", cx.number(0.0));
+        self.scope.bind("serial", cx.number(0.0));
         for (index, (name, value)) in spawn.state.iter().enumerate() {
             let value = self.scope.value(value, &self.path.join("state").join(name))?;
             self.scope.bind(name, value);
@@ -149,7 +180,10 @@ impl<'a, 'g> Timing<'a, 'g> {
         self.keep(Kept::On, present & !waits);
         self.keep(Kept::Starting, present & !waits);
         self.keep(Kept::Timer, waits.select(delay, duration));
-        self.keep(Kept::Owed, cx.number(0.0));
+        self.keep(
+            Kept::Owed,
+            if spawn.interval.is_some() { self.interval(u32::MAX)? } else { cx.number(0.0) },
+        );
         Ok(())
     }
 
@@ -157,6 +191,14 @@ impl<'a, 'g> Timing<'a, 'g> {
     pub fn step(&mut self, source: &Advanced<'g>, silenced: Num<'g>) -> Lowered<()> {
         self.scope.bind("dt", source.seconds);
         self.user_state().into_iter().for_each(|(name, value)| self.scope.bind(name, value));
+        let serial = self.kept(Kept::Serial);
+        self.scope.bind("serial", serial.to_float());
+        if let Some(script) = &self.spawn.each_tick {
+            self.assigning(|| self.scope.script(script, &self.path.join("each_tick")))?;
+        }
+        if self.spawn.count.is_none() {
+            self.end_if_due()?;
+        }
         let (births, silenced) = if self.spawn.is_triggered() {
             (self.triggered(source)?, silenced)
         } else if self.spawn.count.is_some() {
@@ -165,7 +207,9 @@ impl<'a, 'g> Timing<'a, 'g> {
             (self.scheduled(source)?, silenced | source.died)
         };
         let asked = silenced.select(0.0, births.count.clamp(0.0, MOST_ASKED)).to_int();
-        let serial = self.kept(Kept::Serial);
+        self.keep_bound_state()?;
+        self.note_walk_start();
+        self.walk(asked.to_float(), serial)?;
         self.keep(Kept::Serial, serial.int_add(asked));
         let path = (0..3).map(|axis| (Transient::Path(axis), source.path[axis]));
         let request = [
@@ -186,12 +230,18 @@ impl<'a, 'g> Timing<'a, 'g> {
         let [on, done, owed] = [Kept::On, Kept::Done, Kept::Owed].map(|kept| self.kept(kept));
         let burst =
             self.kept(Kept::Starting).select(self.redrawn(&spawn.burst, "burst", 0.0)?.max(0.0).floor(), 0.0);
-        let earned =
-            on.select(self.number(&spawn.rate, "rate", 0.0)?.clamp(0.0, f32::MAX) * source.seconds, 0.0);
-        let total = (owed + earned).min(MOST_ASKED);
-        self.keep(Kept::Owed, total.fract());
+        let births = if spawn.interval.is_some() {
+            self.at_intervals(on.select(source.ticks, 0.0), burst)?
+        } else {
+            let earned =
+                on.select(self.number(&spawn.rate, "rate", 0.0)?.clamp(0.0, f32::MAX) * source.seconds, 0.0);
+            let (total, gap) = ((owed + earned).min(MOST_ASKED), 1.0 / earned);
+            self.keep(Kept::Owed, total.fract());
+            // The burst's births come out at or before the start of the step, where they are clamped.
+            Births { count: burst + total.floor(), lead: (1.0 - owed - burst) * gap, gap }
+        };
 
-        let endless = graph.truth(spawn.rate.is_some() && spawn.duration.is_none());
+        let endless = graph.truth(spawn.is_continuous() && spawn.duration.is_none());
         let timer = self.kept(Kept::Timer) - source.ticks;
         let switches = timer.at_most(0.0) & !done & !(on & endless);
         let pause = self.redrawn(&spawn.pause, "pause", 0.0)?;
@@ -201,9 +251,7 @@ impl<'a, 'g> Timing<'a, 'g> {
         self.keep(Kept::Starting, switches & !on);
         self.keep(Kept::Done, done | (switches & on & graph.truth(spawn.pause.is_none())));
 
-        // The burst's births come out at or before the start of the step, where they are clamped.
-        let gap = 1.0 / earned;
-        Ok(Births { count: burst + total.floor(), lead: (1.0 - owed - burst) * gap, gap })
+        Ok(births)
     }
 
     fn triggered(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
@@ -226,13 +274,9 @@ impl<'a, 'g> Timing<'a, 'g> {
 
     fn scripted(&mut self) -> Lowered<Births<'g>> {
         let (spawn, done) = (self.spawn, self.done());
-        self.scope.writable.replace(Writable(spawn.state.keys().cloned().collect()));
-        let count = self.number(&spawn.count.clone().map(Value::from), "count", 0.0)?.floor();
-        self.scope.writable.take();
-        for (index, name) in spawn.state.keys().enumerate() {
-            self.keep_user_state(index, self.scope.get(name)?);
-        }
-        self.keep(Kept::Done, done | self.number(&spawn.until, "until", 0.0)?.is_nonzero());
+        let count =
+            self.assigning(|| self.number(&spawn.count.clone().map(Value::from), "count", 0.0))?.floor();
+        self.end_if_due()?;
         Ok(Births { count: done.select(0.0, count), lead: 1.0 / count, gap: 1.0 / count })
     }
 }

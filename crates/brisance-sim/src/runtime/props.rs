@@ -1,0 +1,159 @@
+//! Reads meshes, lights, shakes and sounds out of their kernels.
+
+use brisance_kernel::Lanes;
+use glam::{DVec3, Vec3};
+
+use super::instances::Instances;
+use super::system::System;
+use super::workers::Worker;
+use crate::compile::program::{OWNER, Prop, PropProgram};
+use crate::limits::SOUNDS;
+use crate::{InstanceId, MeshInstance, PointLight, Shake, Sound};
+
+/// The outputs of a prop's kernel for one particle.
+struct Outputs<'a> {
+    slot: usize,
+    /// In world coordinates.
+    position: DVec3,
+    rest: &'a [Lanes],
+    lane: usize,
+}
+
+impl Outputs<'_> {
+    fn values<const N: usize>(&self) -> [f32; N] {
+        std::array::from_fn(|index| self.rest[index].floats()[self.lane])
+    }
+}
+
+impl PropProgram {
+    /// Visits the first `len` lanes of some columns. The worker has been prepared.
+    fn each(
+        &self,
+        worker: &mut Worker,
+        instances: &Instances,
+        columns: &[Lanes],
+        len: usize,
+        mut visit: impl FnMut(Outputs),
+    ) {
+        let (offset, rest) = worker.read(&self.program, &instances.rows, columns, len).split_at(3);
+        for (lane, slot) in columns[OWNER][..len].iter().map(|&slot| slot as usize).enumerate() {
+            let offset = Vec3::from([0, 1, 2].map(|axis| offset[axis].floats()[lane]));
+            visit(Outputs { slot, position: instances.slots[slot].anchor + offset.as_dvec3(), rest, lane });
+        }
+    }
+}
+
+/// Where an update's sounds go, and what tells their times.
+pub struct SoundSink<'a> {
+    pub sounds: &'a mut Vec<Sound>,
+    pub effect: u32,
+    /// The world's time before the update, and the update's length.
+    pub start: f64,
+    pub seconds: f64,
+    /// Which of the update's ticks is running.
+    pub tick: u32,
+}
+
+impl SoundSink<'_> {
+    /// Starts the sounds of the newest `count` particles of a pool. Those of a warm-up are not heard.
+    pub(super) fn hear(&mut self, system: &System, pool: usize, count: usize, worker: &mut Worker) {
+        for prop in system.programs.props.iter().filter(|prop| prop.pool == pool) {
+            let Prop::Sound { file, range, looping } = &prop.prop else { continue };
+            let pool = &system.pools[pool];
+            let (mut first_page, mut spanned) = (pool.pages.len(), 0);
+            while spanned < count {
+                first_page -= 1;
+                spanned += pool.pages[first_page].len;
+            }
+            worker.prepare(&prop.program, &system.instances.uniforms);
+            let mut older = spanned - count;
+            for page in &pool.pages[first_page..] {
+                prop.each(worker, &system.instances, &page.columns, page.len, |outputs| {
+                    let (instance, [volume, pitch, age, lifetime]) =
+                        (&system.instances.slots[outputs.slot], outputs.values());
+                    let warming = instance.clock.ticks <= system.programs.warm_up.into();
+                    if outputs.lane >= older && !warming && self.sounds.len() < SOUNDS {
+                        let since_start = instance.due.fraction(self.tick) * self.seconds
+                            - f64::from(age) / instance.time_scale;
+                        self.sounds.push(Sound {
+                            instance: InstanceId {
+                                effect: self.effect,
+                                slot: outputs.slot as u32,
+                                generation: instance.generation,
+                            },
+                            file: file.clone(),
+                            position: outputs.position.into(),
+                            time: self.start + since_start.clamp(0.0, self.seconds),
+                            volume,
+                            pitch,
+                            range: range.map(|range| range.map(|distance| distance * instance.scale)),
+                            looping: looping.then_some(lifetime),
+                        });
+                    }
+                });
+                older = 0;
+            }
+        }
+    }
+}
+
+impl System {
+    fn each_prop(&self, prop: &PropProgram, worker: &mut Worker, mut visit: impl FnMut(Outputs)) {
+        worker.prepare(&prop.program, &self.instances.uniforms);
+        for page in &self.pools[prop.pool].pages {
+            prop.each(worker, &self.instances, &page.columns, page.len, &mut visit);
+        }
+    }
+
+    /// Adds the effect's meshes and lights, measured from `eye`. Its models are numbered from `first_model`.
+    pub fn list_visible_props(
+        &self,
+        worker: &mut Worker,
+        eye: DVec3,
+        first_model: u32,
+        meshes: &mut Vec<MeshInstance>,
+        lights: &mut Vec<PointLight>,
+    ) {
+        let mut models = first_model..;
+        for prop in &self.programs.props {
+            let seen = |outputs: &Outputs| (outputs.position - eye).as_vec3().to_array();
+            match prop.prop {
+                Prop::Mesh { .. } => {
+                    let model = models.next().unwrap_or_default();
+                    self.each_prop(prop, worker, |outputs| {
+                        let [x, y, z, w, width, height, depth, r, g, b, a, animation_time] = outputs.values();
+                        let (orientation, scale, color) =
+                            ([x, y, z, w], [width, height, depth], [r, g, b, a]);
+                        meshes.push(MeshInstance {
+                            model,
+                            position: seen(&outputs),
+                            orientation,
+                            scale,
+                            color,
+                            animation_time,
+                        });
+                    });
+                }
+                Prop::Light => self.each_prop(prop, worker, |outputs| {
+                    let ([r, g, b, radius], color_space) = (outputs.values(), self.programs.color_space);
+                    lights.push(PointLight {
+                        position: seen(&outputs),
+                        color: [r, g, b],
+                        radius,
+                        color_space,
+                    });
+                }),
+                Prop::Shake | Prop::Sound { .. } => {}
+            }
+        }
+    }
+
+    pub fn list_shakes(&self, worker: &mut Worker, shakes: &mut Vec<Shake>) {
+        for prop in self.programs.props.iter().filter(|prop| matches!(prop.prop, Prop::Shake)) {
+            self.each_prop(prop, worker, |outputs| {
+                let [x, y, z, radius, turn] = outputs.values();
+                shakes.push(Shake { position: outputs.position.into(), offset: [x, y, z], radius, turn });
+            });
+        }
+    }
+}
