@@ -69,6 +69,7 @@ impl Stage {
         self.materials.push(Arc::new(Material { passes: passes.into(), color_space: self.color_space }));
         self.batches.push(Batch { sprites: start..start, material: Some(material) });
         self.styles.push_mut(Style {
+            ribbon: None,
             material,
             facing: Facing::Camera,
             axis: None,
@@ -100,6 +101,9 @@ impl Stage {
 
     pub fn frame(&self) -> Frame<'_> {
         Frame {
+            meshes: &[],
+            models: &[],
+            lights: &[],
             camera: self.camera,
             time: self.time,
             batches: &self.batches,

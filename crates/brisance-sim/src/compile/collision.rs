@@ -10,7 +10,7 @@ use crate::language::{Context, Input, Lowered, Particle, Scope, Slot, Vector};
 pub const MISS: f32 = 2.0;
 
 /// How far from a surface of the scene a particle is kept, so that its next ray starts outside.
-const SKIN: f32 = 0.001;
+pub const SKIN: f32 = 0.001;
 
 /// What the step's ray hit.
 #[derive(Clone, Copy)]

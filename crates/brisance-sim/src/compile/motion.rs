@@ -85,7 +85,7 @@ pub fn advance<'g>(
                 particle = collision::bounce(scope, plane, &path.join("bounce"), before.velocity, dt)?
             }
             Motion::Collide(collide) => {
-                let reach = particle.velocity * dt;
+                let reach = particle.velocity * (dt + collision::SKIN / particle.velocity.length());
                 ray = collision::ray(scope, reach, died);
                 particle =
                     collision::collide(scope, collide, &path.join("collide"), before.velocity, reach, hit)?;
