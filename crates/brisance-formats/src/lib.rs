@@ -12,6 +12,7 @@ mod files;
 mod image;
 pub mod limits;
 mod load;
+mod lowering;
 pub mod native;
 #[cfg(feature = "ogre")]
 pub mod ogre;

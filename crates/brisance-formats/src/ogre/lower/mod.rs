@@ -10,7 +10,6 @@ mod looks;
 mod motion;
 mod ramp;
 mod sprite;
-mod text;
 mod timing;
 
 use brisance_effect::{
@@ -24,6 +23,7 @@ use super::affector::Affector;
 use super::emitter::{EmitterSettings, Volume};
 use super::material::Material;
 use super::system::System;
+use crate::lowering::text;
 use crate::{Context, Diagnostic};
 use family::{Family, PARTICLES};
 

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use brisance_effect::{
-    AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Combine, CombineInput,
-    CombineOperation, Compare, Cull, CustomBlend, Lighting, Pass, TextureStage, limits,
+    AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Compare, Cull, CustomBlend,
+    Lighting, Pass, limits,
 };
 
 use super::texture_unit::TextureUnit;
 use super::words::{Skipped, Words, apply_all};
+use crate::lowering::fit_stand_ins;
 use crate::ogre::script::{Block, Word};
-use crate::{BUILTIN_PREFIX, Context, Diagnostic, File};
+use crate::{Context, Diagnostic, File};
 
 const ATTRIBUTES: &str =
     "ambient diffuse specular emissive self_illumination scene_blend separate_scene_blend
@@ -115,22 +116,6 @@ impl<'a> Reader<'a> {
 
         fit_stand_ins(&mut pass);
         (pass, points)
-    }
-}
-
-/// Stand-ins fade to clear black, which some blends would show as a black square.
-fn fit_stand_ins(pass: &mut Pass) {
-    let stands_in = |stage: &TextureStage| stage.images.iter().any(|image| image.starts_with(BUILTIN_PREFIX));
-    for stage in pass.textures.iter_mut().filter(|stage| stands_in(stage)) {
-        match pass.blend {
-            Blend::Opaque => (pass.blend, pass.depth_write) = (Blend::Alpha, false),
-            Blend::Multiply => {
-                let operation = CombineOperation::MixByAlpha(CombineInput::Texture);
-                stage.color =
-                    Combine { operation, a: CombineInput::Current, b: CombineInput::Fixed([1.0; 4]) };
-            }
-            _ => {}
-        }
     }
 }
 
