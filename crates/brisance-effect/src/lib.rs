@@ -7,11 +7,13 @@
 //!
 //! The serde form of these types is the native `*.fx.toml` format.
 
+mod audio;
 mod effect;
 pub mod expression;
 mod image;
 mod layer;
 mod material;
+pub mod model;
 mod motion;
 mod problem;
 mod props;
@@ -22,6 +24,7 @@ mod surface;
 mod validate;
 mod value;
 
+pub use audio::Audio;
 pub use effect::{Budget, ColorSpace, DEFAULT_TICK, Effect, Share};
 pub use expression::Expression;
 pub use image::Image;
@@ -32,6 +35,7 @@ pub use material::{
     CombineOperation, Compare, Cull, CustomBlend, Filter, Lighting, Mipmaps, Pass, TextureStage, UvTransform,
     Wrap,
 };
+pub use model::{Billboards, Model};
 pub use motion::{Attractor, Bounce, Cast, Collide, Motion};
 pub use problem::{FieldPath, Problem, nearest_name};
 pub use props::{Light, Mesh, Shake, Sound};

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
 use crate::serde_support::is_default;
+use crate::{Billboards, Value};
 
 /// A model for each particle, tinted by the layer's `color`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Mesh {
     /// Seconds into the animation. Default `age`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub animation_time: Option<Value>,
+    /// How those of the model's parts turn that follow the viewer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub billboards: Billboards,
 }
 
 /// A point light for each particle, with the layer's `color`.

@@ -1,11 +1,18 @@
 //! The files that effects use, decoded when first wanted.
 
+pub(crate) mod props;
+
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use brisance_effect::Effect;
+
 use crate::files::file_name;
-use crate::{Bitmap, Diagnostic, Entry, File, ImageError, Location, limits};
+use crate::{
+    Bitmap, Diagnostic, Entry, File, ImageError, Location, ModelError, ModelFile, Recording, SoundError,
+    limits,
+};
 
 /// How the name of an asset that needs no file begins.
 pub const BUILTIN_PREFIX: &str = "builtin:";
@@ -25,11 +32,39 @@ pub fn texture_stand_in(name: &str) -> &'static str {
     hinted.unwrap_or(&STAND_INS[0]).0
 }
 
+/// What an effect can name a file for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AssetKind {
+    /// Of a sprite.
+    Texture,
+    /// Of a mesh.
+    Model,
+    /// Of a sound.
+    Sound,
+}
+
+impl AssetKind {
+    /// Each kind.
+    pub const ALL: [Self; 3] = [Self::Texture, Self::Model, Self::Sound];
+
+    /// Visits the name of every asset of this kind that an effect uses.
+    pub fn visit(self, effect: &mut Effect, visit: impl FnMut(&mut String)) {
+        match self {
+            Self::Texture => effect.visit_textures(visit),
+            Self::Model => effect.visit_models(visit),
+            Self::Sound => effect.visit_sounds(visit),
+        }
+    }
+}
+
 /// The assets of a set of effects, by the names that the effects use for them.
 #[derive(Debug, Default)]
 pub struct Assets {
     images: HashMap<String, Asset<Result<Bitmap, ImageError>>>,
+    models: HashMap<String, (File, Result<ModelFile, ModelError>)>,
+    sounds: HashMap<String, Asset<Result<Recording, SoundError>>>,
     stand_ins: Places,
+    prop_bytes: AtomicU64,
     image_bytes: AtomicU64,
 }
 
@@ -109,11 +144,12 @@ impl Assets {
         Some(error.diagnose(name, at.clone()).with_help(format!("`{}` stands in", self.stand_in_for(name))))
     }
 
-    /// Whether a built-in texture stands in for something of an effect's that is missing or damaged.
+    /// Whether a built-in asset stands in for something of an effect's that is missing or damaged.
     pub fn has_stand_in(&self, entry: &Entry) -> bool {
         let mut is_damaged = false;
         if let Some(mut effect) = entry.effect.clone() {
             effect.visit_textures(|name| is_damaged |= matches!(self.image(name), Some(Err(_))));
+            is_damaged |= !self.check_props(&effect, entry).is_empty();
         }
         is_damaged || self.stand_ins.first_in(entry).is_some()
     }

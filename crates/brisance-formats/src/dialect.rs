@@ -166,14 +166,18 @@ impl Context {
         texture_stand_in(name).into()
     }
 
-    /// Whether a `builtin:` texture exists. If not, that is reported as an error.
-    pub(crate) fn check_builtin_texture(&mut self, name: &str, at: &Location) -> bool {
-        let known = &self.options.builtin_textures;
+    /// The `builtin:` textures that native files may name.
+    pub(crate) fn builtin_textures(&self) -> Vec<&'static str> {
+        self.options.builtin_textures.clone()
+    }
+
+    /// Whether a `builtin:` asset is one of those `known`. If not, that is reported as an error.
+    pub(crate) fn check_builtin(&mut self, noun: &str, known: &[&str], name: &str, at: &Location) -> bool {
         let exists = known.contains(&name);
         if !exists {
-            let message = format!("there is no built-in texture `{name}`");
+            let message = format!("there is no built-in {noun} `{name}`");
             let error = Diagnostic::error("unknown-builtin", at.clone(), message);
-            self.report(error.with_help(format!("the built-in textures are {}", known.join(", "))));
+            self.report(error.with_help(format!("the built-in {noun}s are {}", known.join(", "))));
         }
         exists
     }

@@ -13,18 +13,25 @@ mod image;
 pub mod limits;
 mod load;
 mod lowering;
+mod model;
 pub mod native;
 #[cfg(feature = "ogre")]
 pub mod ogre;
 mod options;
+mod sound;
 mod text;
 
-pub use assets::{Assets, BUILTIN_PREFIX, texture_stand_in};
+pub use assets::props::{
+    BUILTIN_MODELS, BUILTIN_SOUNDS, CHUNK_MODEL, EXPLOSION_SOUND, GLOW_MODEL, SPHERE_MODEL,
+};
+pub use assets::{AssetKind, Assets, BUILTIN_PREFIX, texture_stand_in};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use dialect::{Confidence, Context, Dialect, Sample};
 pub use entry::Entry;
 pub use files::{File, Files, ReadError};
 pub use image::{Bitmap, ImageError};
 pub use load::{Loaded, Source, load};
+pub use model::{ModelError, ModelFile, dts};
 pub use options::Options;
+pub use sound::{Recording, SoundError};
 pub use text::{Location, Text};

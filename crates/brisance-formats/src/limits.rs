@@ -20,6 +20,14 @@ pub const ROOT_FILES: usize = 50_000;
 pub const IMAGE_SIDE: u32 = 8192;
 /// Bytes of decoded images in one load.
 pub const TOTAL_IMAGE_BYTES: u64 = 1 << 30;
+/// Vertex attributes, indices and animation keys in a model.
+pub const MODEL_ITEMS: usize = 1 << 23;
+/// Meshes, names or the like in a DTS table, or values in a glTF file's JSON.
+pub const MODEL_RECORDS: usize = 500_000;
+/// Samples in all channels of a sound.
+pub const SOUND_SAMPLES: usize = 1 << 25;
+/// Bytes of decoded models and sounds in one load.
+pub const TOTAL_PROP_BYTES: u64 = 1 << 30;
 /// Effects in one load.
 pub const EFFECTS: usize = 50_000;
 /// Different warnings, and different errors, that are kept for one file.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brisance_effect::ColorSpace;
+use brisance_effect::{Billboards, ColorSpace};
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use crate::{Camera, InstanceId};
@@ -14,6 +14,8 @@ pub struct ModelUse {
     pub name: String,
     /// The animation to play, if any.
     pub animation: Option<String>,
+    /// How those of its parts turn that follow the viewer.
+    pub billboards: Billboards,
     /// The space of the instances' colours.
     pub color_space: ColorSpace,
 }

@@ -117,6 +117,19 @@ impl File {
         Ok(bytes)
     }
 
+    /// A file that is stored inside this one, such as a model's texture.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn embedded(&self, label: &str, bytes: &[u8]) -> Self {
+        let [name, path] = [self.name(), self.path()].map(|outer| format!("{outer}#{label}"));
+        let member = Arc::new(Member { name, path, content: Content::Memory(bytes.into()) });
+        Self { volume: self.volume.clone(), member }
+    }
+
+    /// Whether it is stored inside a model, rather than in a root.
+    pub fn is_embedded(&self) -> bool {
+        self.volume.get(self.path()).is_none_or(|listed| !Arc::ptr_eq(&listed.member, &self.member))
+    }
+
     /// Where it is on disk, unless it is in an archive or in memory.
     pub fn disk_path(&self) -> Option<&std::path::Path> {
         match &self.member.content {

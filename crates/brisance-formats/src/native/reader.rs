@@ -11,7 +11,8 @@ use toml::de::{DeString, DeTable, DeValue, Error, ValueDeserializer};
 use super::outline::{Outline, string_at, within_string};
 use super::sections::{Document, split};
 use super::{FORMAT, FORMAT_KEY, NAME_KEY};
-use crate::{BUILTIN_PREFIX, Context, Diagnostic, Entry, File, Location, ReadError, Text, limits};
+use crate::{AssetKind, BUILTIN_MODELS, BUILTIN_PREFIX, BUILTIN_SOUNDS, CHUNK_MODEL};
+use crate::{Context, Diagnostic, Entry, File, Location, ReadError, Text, limits};
 
 const KIND: &str = "effect";
 
@@ -116,7 +117,7 @@ impl Reader<'_> {
             let layers = value.get_ref().get("layers").and_then(|layers| layers.get_ref().as_table());
             layers.into_iter().flatten().for_each(|(_, layer)| _ = self.parse::<Layer>(layer));
         }
-        let effect = effect.and_then(|effect| self.with_textures(effect, &outline));
+        let effect = effect.and_then(|effect| self.with_assets(effect, &outline));
         let (text, definition) = (self.text.clone(), self.text.at(outline.extent.clone()));
         let entry = Entry::new(&name, KIND, definition, effect);
         self.context.add(entry.with_locator(move |problem| Some(outline.locate(problem, &text))));
@@ -131,25 +132,49 @@ impl Reader<'_> {
             .ok()
     }
 
-    /// Replaces each texture's path with the asset's name, unless the effect names an unknown built-in one.
-    fn with_textures(&mut self, mut effect: Effect, outline: &Outline) -> Option<Effect> {
-        let (mut strings, mut names, mut is_sound) = (Vec::new(), HashMap::new(), true);
-        effect.visit_textures(|written| _ = names.insert(written.clone(), written.clone()));
-        outline.strings_under(&["texture", "images"], false, &mut strings);
-        for at in strings.into_iter().map(|span| self.text.at(span)) {
-            let Some(written) = string_at(&at).filter(|written| names.contains_key(written)) else {
-                continue;
+    /// Replaces each asset's path with its name, unless the effect names an unknown built-in one.
+    fn with_assets(&mut self, mut effect: Effect, outline: &Outline) -> Option<Effect> {
+        let mut is_sound = true;
+        for kind in AssetKind::ALL {
+            let (mut strings, mut names) = (Vec::new(), HashMap::new());
+            kind.visit(&mut effect, |written| _ = names.insert(written.clone(), written.clone()));
+            let keys = match kind {
+                AssetKind::Texture => &["texture", "images"][..],
+                AssetKind::Model => &["model"],
+                AssetKind::Sound => &["file"],
             };
-            if written.starts_with(BUILTIN_PREFIX) {
-                is_sound &= self.context.check_builtin_texture(&written, &at);
-            } else {
-                let files = self.context.files();
-                let found = files.beside(&written, self.file).or_else(|| files.by_path(&written, self.file));
-                names.insert(written.clone(), self.context.texture(found, &written, &at));
+            outline.strings_under(keys, false, &mut strings);
+            for at in strings.into_iter().map(|span| self.text.at(span)) {
+                if let Some(written) = string_at(&at).filter(|written| names.contains_key(written)) {
+                    let name = self.asset(kind, &written, &at);
+                    is_sound &= name.is_some();
+                    names.extend(name.map(|name| (written, name)));
+                }
             }
+            kind.visit(&mut effect, |written| *written = names[written].clone());
         }
-        effect.visit_textures(|written| *written = names[written].clone());
         is_sound.then_some(effect)
+    }
+
+    fn asset(&mut self, kind: AssetKind, written: &str, at: &Location) -> Option<String> {
+        let context = &mut *self.context;
+        if written.starts_with(BUILTIN_PREFIX) {
+            let exists = match kind {
+                AssetKind::Texture => {
+                    context.check_builtin("texture", &context.builtin_textures(), written, at)
+                }
+                AssetKind::Model => context.check_builtin("model", &BUILTIN_MODELS, written, at),
+                AssetKind::Sound => context.check_builtin("sound", &BUILTIN_SOUNDS, written, at),
+            };
+            return exists.then(|| written.into());
+        }
+        let files = context.files();
+        let found = files.beside(written, self.file).or_else(|| files.by_path(written, self.file));
+        Some(match kind {
+            AssetKind::Texture => context.texture(found, written, at),
+            AssetKind::Model => context.model(found, written, CHUNK_MODEL, at),
+            AssetKind::Sound => context.sound(found, written, at),
+        })
     }
 }
 

@@ -77,7 +77,7 @@ pub struct CastProgram {
 /// A look other than a sprite, with what all of its particles share.
 #[derive(Clone, Debug)]
 pub enum Prop {
-    Mesh { model: String, animation: Option<String> },
+    Mesh { model: String, animation: Option<String>, billboards: brisance_effect::Billboards },
     Light,
     Shake,
     Sound { file: Arc<str>, range: Option<[f32; 2]>, looping: bool },

@@ -29,7 +29,11 @@ pub fn props<'g>(
         Lowered::Ok(())
     };
     if let Some(look) = &layer.mesh {
-        let prop = Prop::Mesh { model: look.model.clone(), animation: look.animation.clone() };
+        let prop = Prop::Mesh {
+            model: look.model.clone(),
+            animation: look.animation.clone(),
+            billboards: look.billboards,
+        };
         add(prop, drawn()?, &|scope| mesh(scope, look, &path.join("mesh")))?;
     }
     if let Some(look) = &layer.light {

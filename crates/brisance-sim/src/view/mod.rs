@@ -89,8 +89,8 @@ impl View {
             ..EffectView::default()
         });
         for prop in &programs.props {
-            if let Prop::Mesh { model: name, animation } = prop.prop.clone() {
-                self.models.push(ModelUse { name, animation, color_space: programs.color_space });
+            if let Prop::Mesh { model: name, animation, billboards } = prop.prop.clone() {
+                self.models.push(ModelUse { name, animation, billboards, color_space: programs.color_space });
             }
         }
     }

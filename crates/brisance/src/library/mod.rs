@@ -134,13 +134,15 @@ impl Library {
         all.into_sorted()
     }
 
-    /// Compiles one of this library's entries and decodes its textures. Returns what only that can reveal.
+    /// Compiles one of this library's entries and decodes its assets. Returns what only that can reveal.
     pub fn check(&self, entry: &Entry) -> Vec<Diagnostic> {
         let (Some(&index), Some(effect)) = (self.by_name.get(&entry.name), &entry.effect) else {
             return Vec::new();
         };
         let mut found = self.compile(index, effect).as_ref().err().cloned().unwrap_or_default();
         effect.clone().visit_textures(|name| found.extend(self.assets().check(name, entry)));
+        found.extend(self.assets().check_props(effect, entry));
+        found.extend(self.assets().check_animations(effect, entry));
         found
     }
 

@@ -1,0 +1,93 @@
+//! Sound files to samples.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use brisance_effect::Audio;
+use lewton::inside_ogg::OggStreamReader;
+
+use crate::{ReadError, limits};
+
+/// A decoded sound file. Clones share the samples.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    /// Of more than two channels, the front left and right.
+    pub audio: Arc<Audio>,
+    /// The usual extension of the file's format, whatever the file is called.
+    pub extension: &'static str,
+}
+
+/// Why a file is no sound.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SoundError {
+    /// The file cannot be read.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The content is of no known format.
+    #[error("it is not a WAV or Ogg Vorbis sound")]
+    Format,
+    /// It is too long.
+    #[error("its samples exceed the limit of {}", limits::SOUND_SAMPLES)]
+    TooLong,
+    /// The decoder's complaint.
+    #[error("{0}")]
+    Damaged(String),
+}
+
+fn damaged(error: impl ToString) -> SoundError {
+    SoundError::Damaged(error.to_string())
+}
+
+impl Recording {
+    /// Decodes uncompressed WAV or Ogg Vorbis, told apart by content.
+    pub fn decode(bytes: &[u8]) -> Result<Self, SoundError> {
+        let (audio, extension) = match bytes.first_chunk() {
+            Some(b"RIFF") => (decode_wav(bytes)?, "wav"),
+            Some(b"OggS") => (decode_vorbis(bytes)?, "ogg"),
+            _ => return Err(SoundError::Format),
+        };
+        if audio.rate == 0 || audio.frames() == 0 {
+            return Err(damaged("it has no samples"));
+        }
+        Ok(Self { audio: Arc::new(audio), extension })
+    }
+}
+
+fn decode_wav(bytes: &[u8]) -> Result<Audio, SoundError> {
+    let reader = hound::WavReader::new(bytes).map_err(damaged)?;
+    let spec = reader.spec();
+    if reader.len() as usize > limits::SOUND_SAMPLES {
+        return Err(SoundError::TooLong);
+    }
+    let full = 2f32.powi(i32::from(spec.bits_per_sample) - 1);
+    let samples: Result<Vec<f32>, _> = match spec.sample_format {
+        hound::SampleFormat::Float => reader.into_samples().collect(),
+        hound::SampleFormat::Int => {
+            reader.into_samples::<i32>().map(|sample| Ok(sample? as f32 / full)).collect()
+        }
+    };
+    Ok(front_pair(spec.sample_rate, &samples.map_err(damaged)?, spec.channels.into(), 1))
+}
+
+fn decode_vorbis(bytes: &[u8]) -> Result<Audio, SoundError> {
+    let mut reader = OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
+    let (rate, channels) = (reader.ident_hdr.audio_sample_rate, usize::from(reader.ident_hdr.audio_channels));
+    let mut samples = Vec::new();
+    while let Some(packet) = reader.read_dec_packet_itl().map_err(damaged)? {
+        if samples.len() + packet.len() > limits::SOUND_SAMPLES {
+            return Err(SoundError::TooLong);
+        }
+        samples.extend(packet.iter().map(|&sample| f32::from(sample) / 32768.0));
+    }
+    // Vorbis puts a centre channel between left and right.
+    Ok(front_pair(rate, &samples, channels, if matches!(channels, 2 | 4) { 1 } else { 2 }))
+}
+
+/// Keeps the first channel, and the one numbered `right` if there are several.
+fn front_pair(rate: u32, samples: &[f32], channels: usize, right: usize) -> Audio {
+    let kept = if channels > 1 { &[0, right][..] } else { &[0] };
+    let samples =
+        samples.chunks_exact(channels.max(1)).flat_map(|frame| kept.iter().map(|&channel| frame[channel]));
+    let samples = samples.map(|sample| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) });
+    Audio { rate, is_stereo: channels > 1, samples: samples.collect() }
+}
