@@ -51,7 +51,7 @@ pub struct Render {
     fps: Option<f64>,
 
     /// Width and height, in pixels
-    #[arg(long, value_name = "WxH", default_value = "640x480", value_parser = size, help_heading = "Picture")]
+    #[arg(long, value_name = "WxH", default_value = "640x400", value_parser = size, help_heading = "Picture")]
     size: [u32; 2],
 
     /// Red, green and blue from 0 to 1, or #RRGGBB, or `none` for transparent [default: slate grey]

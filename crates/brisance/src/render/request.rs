@@ -30,7 +30,7 @@ pub struct Request {
 impl Default for Request {
     fn default() -> Self {
         Self {
-            size: [640, 480],
+            size: [640, 400],
             when: When::Still { at: None },
             camera: None,
             look_at: None,
