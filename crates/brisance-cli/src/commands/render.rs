@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::thread::available_parallelism;
 
-use brisance::Settings;
-use brisance::render::{self, DEFAULT_BACKGROUND, Format, Lens, Output, Request, Shot, Show, When};
+use brisance::render::{
+    self, Background, DEFAULT_BACKGROUND, Format, Lens, Output, Request, Shot, Show, When,
+};
+use brisance::{Image, Settings};
 
 use crate::failure::{Failure, Outcome};
 use crate::pick::Pick;
@@ -25,7 +27,7 @@ Examples:
 
 /// Draw effects to a picture or an animation
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true)]
 pub struct Render {
     /// A still (.png), an animation (.gif, .apng) or a numbered sequence (frames/%04d.png)
     #[arg(short, long, value_name = "OUT")]
@@ -97,9 +99,6 @@ enum View {
     Top,
 }
 
-#[derive(Clone, Copy)]
-struct Background(Option<[f32; 3]>);
-
 impl Render {
     pub fn run(self) -> Outcome {
         let output = Output::new(&self.output).map_err(failure)?;
@@ -118,8 +117,18 @@ impl Render {
         report::note(&format!("to pin this shot: {}", pinning_options(&shot)));
         let frames = shot.times.count();
         let bar = progress("drawing", frames.into());
-        show.save(&shot, &output, || bar.inc(1)).map_err(failure)?;
+        let mut is_blank = true;
+        let watch = |image: &Image| {
+            is_blank = is_blank && image.pixels().windows(2).all(|pair| pair[0] == pair[1]);
+            bar.inc(1);
+        };
+        show.save(&shot, &output, watch).map_err(failure)?;
         drop(bar);
+        if is_blank {
+            report::note(
+                "the picture is all one colour; `brisance stats` tells where the particles are, and their colours",
+            );
+        }
         report::note(&format!("wrote {} to {}", counted(frames as usize, "frame"), self.output.display()));
         picked.verdict
     }
@@ -143,7 +152,7 @@ impl Render {
                 View::Top => render::View::Top,
             }),
             lens: Lens { fov: self.fov, orthographic: self.ortho },
-            background: self.background.map_or(Some(DEFAULT_BACKGROUND), |Background(color)| color),
+            background: self.background.unwrap_or(Background::Auto),
             ambient: self.ambient,
         };
         request.check().map(|()| request)
@@ -157,14 +166,16 @@ fn failure(error: render::Error) -> Failure {
     }
 }
 
-fn pinning_options(Shot { viewpoint, times, lens, .. }: &Shot) -> String {
+fn pinning_options(Shot { viewpoint, times, lens, background, .. }: &Shot) -> String {
     let [camera, look_at] = [viewpoint.position, viewpoint.look_at].map(|[x, y, z]| format!("{x},{y},{z}"));
     let when = if times.duration > 0.0 {
         format!("--start {} --duration {}", times.start, times.duration)
     } else {
         format!("--at {}", times.start)
     };
-    format!("--camera {camera} --look-at {look_at} --fov {} {when}", lens.fov)
+    let unusual = background.filter(|color| *color != DEFAULT_BACKGROUND);
+    let background = unusual.map(|[r, g, b]| format!(" --background {r},{g},{b}")).unwrap_or_default();
+    format!("--camera {camera} --look-at {look_at} --fov {} {when}{background}", lens.fov)
 }
 
 fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
@@ -185,11 +196,11 @@ fn point(text: &str) -> Result<[f64; 3], &'static str> {
 
 fn background(text: &str) -> Result<Background, &'static str> {
     if matches!(text, "none" | "transparent") {
-        return Ok(Background(None));
+        return Ok(Background::Transparent);
     }
     let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6);
     let packed = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).map(u32::to_be_bytes);
     let color =
         packed.map(|[_, rgb @ ..]| rgb.map(|byte| f32::from(byte) / 255.0)).or_else(|| numbers(text, &[',']));
-    color.map(|color| Background(Some(color))).ok_or("expected three numbers from 0 to 1, #RRGGBB, or `none`")
+    color.map(Background::Color).ok_or("expected three numbers from 0 to 1, #RRGGBB, or `none`")
 }

@@ -92,10 +92,10 @@ impl Run {
 fn the_printed_options_give_the_same_file_on_any_threads() {
     let project = spray();
     for (name, options) in [("png", ""), ("gif", "--view top"), ("apng", "--ortho --fps 5")] {
-        let first = project.run(&format!("render explosion {SMALL} {options} -o first.{name}"), 0);
+        let first = project.run(&format!("render explosion --size 96x72 {options} -o first.{name}"), 0);
         let options = options.replace("--view top", "");
         let again = format!(
-            "render explosion {SMALL} {options} {} --threads 3 --simd baseline -o again.{name}",
+            "render explosion --size 96x72 {options} {} --threads 3 --simd baseline -o again.{name}",
             first.pins()
         );
         assert_eq!(project.run(&again, 0).pins(), first.pins());
@@ -142,6 +142,19 @@ fn all_formats_show_the_same_frames_at_the_same_times() {
             .map(|(a, b)| usize::from(a.abs_diff(*b)));
         assert!(errors.sum::<usize>() < exact.len() * 3 * 2, "frame {index} is off by 2 on average");
     }
+}
+
+#[test]
+fn the_longest_and_slowest_animation_keeps_its_time() {
+    let project = Project::with(&[(
+        "a.fx.toml",
+        "format = 1\n[a]\ntick = 0.5\nlayers.a = { spawn.rate = 2, sprite = {} }",
+    )]);
+    for output in ["a.gif", "a.apng"] {
+        project.run(&format!("render a.fx.toml --size 96x2 --duration 3600 --fps 0.02 -o {output}"), 0);
+    }
+    assert_eq!(project.gif("a.gif").iter().map(|(_, delay)| u32::from(*delay)).sum::<u32>(), 360_000);
+    assert_eq!(project.png("a.apng").iter().map(|(_, seconds)| seconds).sum::<f64>(), 3600.0);
 }
 
 #[test]
@@ -207,6 +220,29 @@ fn awkward_effects_fill_the_picture() {
             picture.iter().enumerate().filter(|(index, pixel)| is_edge(*index) && pixel[0] > 100).count();
         assert!(lit > picture.len() / 8 && cut == 0, "{lit} lit and {cut} on the edge, of\n{layers}");
     }
+}
+
+#[test]
+fn a_fine_mist_is_shown_from_close_by() {
+    let text = "format = 1\n[a.layers.a]\nspawn.burst = 3000\nshape.sphere = 600\nsprite = {}";
+    let project = Project::with(&[("a.fx.toml", text)]);
+    project.run(&format!("render a.fx.toml {SMALL} -o a.png"), 0);
+    assert!(project.still("a.png").iter().any(|pixel| pixel[0] > 100));
+}
+
+#[test]
+fn smoke_of_the_backgrounds_colour_gets_another() {
+    let text = "format = 1\n[a.layers.a]\nspawn.burst = 1\ncolor = '#2a2e38'\nsprite = {}";
+    let project = Project::with(&[("a.fx.toml", text)]);
+    let first = project.run("render a.fx.toml --size 96x72 -o a.png", 0);
+    project.run(&format!("render a.fx.toml --size 96x72 {} -o b.png", first.pins()), 0);
+    let picture = project.still("a.png");
+    assert!(picture[0][0] > 120 && picture[36 * WIDTH + 48][0] == 0x2a && picture == project.still("b.png"));
+}
+
+#[test]
+fn a_blank_picture_is_pointed_out() {
+    spray().run("render a.fx.toml -e dots --size 8x8 --at 6 -o a.png", 0).says("all one colour");
 }
 
 #[test]

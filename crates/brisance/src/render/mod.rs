@@ -13,7 +13,7 @@
 //! let shot = show.plan(&Request { size: [160, 120], ..Request::default() })?;
 //!
 //! let folder = tempfile::tempdir()?;
-//! show.save(&shot, &Output::new(folder.path().join("explosion.png"))?, || ())?;
+//! show.save(&shot, &Output::new(folder.path().join("explosion.png"))?, |_| ())?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -26,6 +26,6 @@ mod show;
 
 pub use error::Error;
 pub use output::{Format, Output};
-pub use request::{DEFAULT_BACKGROUND, Request, View, When};
+pub use request::{Background, DEFAULT_BACKGROUND, Request, View, When};
 pub use shot::{Lens, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_TOTAL_PIXELS, Shot, Times, Viewpoint};
 pub use show::Show;

@@ -21,8 +21,8 @@ pub struct Request {
     pub view: Option<View>,
     /// The projection.
     pub lens: Lens,
-    /// In sRGB, from 0 to 1. `None` is transparent.
-    pub background: Option<[f32; 3]>,
+    /// What is behind the effects.
+    pub background: Background,
     /// The light that lit materials reflect.
     pub ambient: f32,
 }
@@ -36,7 +36,7 @@ impl Default for Request {
             look_at: None,
             view: None,
             lens: Lens::default(),
-            background: Some(DEFAULT_BACKGROUND),
+            background: Background::Auto,
             ambient: 1.0,
         }
     }
@@ -59,6 +59,27 @@ pub enum When {
         /// Pictures a second.
         fps: f64,
     },
+}
+
+/// What is behind the effects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    /// [`DEFAULT_BACKGROUND`]. Where the camera is chosen too, an effect of that very colour gets a pale one.
+    Auto,
+    /// In sRGB, from 0 to 1.
+    Color([f32; 3]),
+    /// Nothing.
+    Transparent,
+}
+
+impl Background {
+    pub(super) fn color(self) -> Option<[f32; 3]> {
+        match self {
+            Self::Auto => Some(DEFAULT_BACKGROUND),
+            Self::Color(color) => Some(color),
+            Self::Transparent => None,
+        }
+    }
 }
 
 /// A side to look from.
@@ -86,9 +107,10 @@ impl Request {
         require(self.camera.is_none() || self.camera != self.look_at, || {
             "the camera cannot be at the point that it looks at".into()
         })?;
-        require(self.background.iter().flatten().all(|channel| (0.0..=1.0).contains(channel)), || {
-            "the background's red, green and blue must each be from 0 to 1".into()
-        })?;
+        require(
+            self.background.color().iter().flatten().all(|channel| (0.0..=1.0).contains(channel)),
+            || "the background's red, green and blue must each be from 0 to 1".into(),
+        )?;
         require((0.0..=1000.0).contains(&self.ambient), || "the ambient light must be from 0 to 1000".into())
     }
 }

@@ -70,9 +70,18 @@ impl<'a> Show<'a> {
     pub fn play<E: From<Error>>(
         &mut self,
         shot: &Shot,
-        mut take: impl FnMut(&Image) -> Result<(), E>,
+        take: impl FnMut(&Image) -> Result<(), E>,
     ) -> Result<(), E> {
         shot.times.check(shot.size)?;
+        self.play_unchecked(shot, take)
+    }
+
+    /// For moments picked out of a shot that has been checked.
+    pub(super) fn play_unchecked<E: From<Error>>(
+        &mut self,
+        shot: &Shot,
+        mut take: impl FnMut(&Image) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (mut playback, camera) = (self.start(), shot.camera());
         for time in shot.times.moments() {
             playback.advance_to(time);
@@ -81,8 +90,13 @@ impl<'a> Show<'a> {
         Ok(())
     }
 
-    /// Writes the shot's pictures, and calls `progress` after each. On failure no file has changed.
-    pub fn save(&mut self, shot: &Shot, output: &Output, mut progress: impl FnMut()) -> Result<(), Error> {
+    /// Writes the shot's pictures, and then shows each to `progress`. On failure no file has changed.
+    pub fn save(
+        &mut self,
+        shot: &Shot,
+        output: &Output,
+        mut progress: impl FnMut(&Image),
+    ) -> Result<(), Error> {
         output::save(self, shot, output, &mut progress)
     }
 

@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use super::cloud::{self, Cloud};
-use super::{TRIAL_MOMENTS, TRIAL_SPRITES, probe};
-use crate::render::{Error, Lens, Request, Shot, Show, View, Viewpoint};
+use super::probe::{self, Ink};
+use super::{TRIAL_MOMENTS, TRIAL_SPRITES};
+use crate::render::{Background, Error, Lens, Request, Shot, Show, View, Viewpoint};
 
 /// From the effect towards the eye, best first: in front, raised, to either side, above, behind and below.
 const DIRECTIONS: [[f64; 3]; 7] = [
@@ -21,12 +22,17 @@ const ENOUGH: f32 = 0.45;
 /// How much of the picture's width or height the effect should take.
 const FILL: f64 = 0.88;
 const CORRECTIONS: usize = 5;
-/// Rather than show all of a wide, fine mist as nothing, the camera moves in until a typical sprite is
-/// this share of the picture's height, but by no more than `CLOSEST` of the distance.
-const FINEST: f64 = 1.0 / 320.0;
-const CLOSEST: f64 = 0.25;
+/// Fine particles show well enough at this [clarity](Ink::clarity), or at this share of the best to be had.
+const CLEAR: f32 = 0.15;
+const NEARLY_BEST: f32 = 0.7;
+/// Moving in for clarity stops before a typical sprite is this share of the picture's height.
+const COARSEST: f64 = 1.0 / 8.0;
+const MOST_HALVINGS: usize = 6;
+/// Below this [contrast](Ink::contrast) with the default background, an effect gets the pale one.
+const CAMOUFLAGED: f32 = 0.07;
+const PALE_BACKGROUND: [f32; 3] = [0.55, 0.6, 0.66];
 
-/// Gives a shot the viewpoint that shows its moments well, and keeps only the moments that were looked at.
+/// Gives a shot the viewpoint and background that show its moments well, and keeps only those looked at.
 pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error> {
     let mut shot = Shot { times: shot.times.thinned(TRIAL_MOMENTS), ..shot };
     if let (Some(position), Some(look_at)) = (request.camera, request.look_at) {
@@ -51,9 +57,11 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
     };
     if request.camera.is_none() {
         shot.viewpoint = fit(show, shot, &cloud, request.look_at.is_none())?;
-        let visible_at = cloud.grain / (2.0 * FINEST * shot.lens.slope());
-        shot.viewpoint =
-            dolly(shot.viewpoint, DVec3::ZERO, (visible_at / shot.viewpoint.distance()).clamp(CLOSEST, 1.0));
+        let ink;
+        (shot.viewpoint, ink) = move_in(show, &shot, &cloud)?;
+        if request.background == Background::Auto && ink.contrast().is_some_and(|found| found < CAMOUFLAGED) {
+            shot.background = Some(PALE_BACKGROUND);
+        }
     }
 
     let Viewpoint { position, look_at } = shot.viewpoint;
@@ -71,7 +79,7 @@ fn choose(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<View
     let lens = Lens { orthographic: true, ..shot.lens };
     let times = shot.times.thinned((shot.times.count() / 4).max(2));
     let inks = probe::look(show, &Shot { times, lens, ..*shot }, viewpoints)?;
-    let most = inks.iter().map(probe::Ink::total).fold(0.0, f32::max);
+    let most = inks.iter().map(Ink::total).fold(0.0, f32::max);
     Ok(viewpoints[inks.iter().position(|ink| ink.total() >= most * ENOUGH).unwrap_or(0)])
 }
 
@@ -99,6 +107,24 @@ fn fit(show: &mut Show, mut shot: Shot, cloud: &Cloud, may_pan: bool) -> Result<
         shot.viewpoint = dolly(shot.viewpoint, shift, kept + (1.0 - kept) * zoom.max(0.2));
     }
     Ok(shot.viewpoint)
+}
+
+/// All of a wide, fine mist shows as nothing. This gives up some of it, to show its particles.
+fn move_in(show: &mut Show, shot: &Shot, cloud: &Cloud) -> Result<(Viewpoint, Ink), Error> {
+    let shot = Shot { times: shot.times.thinned(3), ..*shot };
+    let whole = probe::look_closely(show, &shot, &[shot.viewpoint])?.remove(0);
+    if whole.clarity() >= CLEAR {
+        return Ok((shot.viewpoint, whole));
+    }
+    let nearest = cloud.grain / (2.0 * COARSEST * shot.lens.slope());
+    let halvings = std::iter::successors(Some(shot.viewpoint), |last| Some(dolly(*last, DVec3::ZERO, 0.5)));
+    let closer: Vec<_> =
+        halvings.skip(1).take(MOST_HALVINGS).filter(|viewpoint| viewpoint.distance() > nearest).collect();
+    let inks = probe::look_closely(show, &shot, &closer)?;
+    let mut choices: Vec<_> =
+        std::iter::once((shot.viewpoint, whole)).chain(closer.into_iter().zip(inks)).collect();
+    let enough = CLEAR.min(choices.iter().map(|(_, ink)| ink.clarity()).fold(0.0, f32::max) * NEARLY_BEST);
+    Ok(choices.swap_remove(choices.iter().position(|(_, ink)| ink.clarity() >= enough).unwrap_or(0)))
 }
 
 fn dolly(viewpoint: Viewpoint, shift: DVec3, zoom: f64) -> Viewpoint {

@@ -23,7 +23,7 @@ pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
         times,
         viewpoint: Viewpoint { position: [0.0, 0.0, 10.0], look_at: [0.0; 3] },
         lens: request.lens,
-        background: request.background,
+        background: request.background.color(),
         ambient: request.ambient,
     };
     let times = match request.when {

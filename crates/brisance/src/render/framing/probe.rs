@@ -3,18 +3,21 @@
 use std::ops::Range;
 
 use brisance_effect::Image;
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
-use crate::render::{Error, Lens, Shot, Show, Viewpoint};
+use crate::render::{DEFAULT_BACKGROUND, Error, Lens, Shot, Show, Viewpoint};
 
 /// The longer side of a trial picture, in pixels.
 const SIDE: u32 = 192;
+const CLOSE_SIDE: u32 = 480;
 /// How many times as far as the shot a trial picture reaches, so that it shows what spills over.
 const OVERSCAN: f64 = 1.5;
-/// The share of the ink that may be cut off at each side.
+/// The share of the ink that may be cut off at each side, and the share that may if it is far out.
 const SPILL: f32 = 0.004;
+const OUTSKIRTS: f32 = 0.05;
 
 /// What the effects leave on a transparent picture.
+#[derive(Default)]
 pub struct Ink {
     /// For each moment, the sum of the pixels' opacities.
     pub coverage: Vec<f32>,
@@ -22,19 +25,26 @@ pub struct Ink {
     pub interest: Vec<f32>,
     /// For each column, and each row, how much is seen in it at any moment.
     profiles: [Vec<f32>; 2],
+    /// Sums over all pixels, each times its opacity: of that opacity, and of the difference from the background.
+    opacities: f32,
+    differences: f32,
 }
 
-/// Draws each of a shot's moments from each of some viewpoints.
+/// Draws each of a shot's moments from each of some viewpoints, coarsely and with room around it.
 pub fn look(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
-    let longer = shot.size[0].max(shot.size[1]);
-    let size = shot.size.map(|side| (side * SIDE).div_ceil(longer));
     let fov = 2.0 * libm::atan(shot.lens.slope() * OVERSCAN).to_degrees() as f32;
-    let trial = Shot { size, lens: Lens { fov, ..shot.lens }, background: None, ..*shot };
-    let blank = |_| Ink {
-        coverage: Vec::new(),
-        interest: Vec::new(),
-        profiles: size.map(|side| vec![0.0; side as usize]),
-    };
+    draw(show, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, viewpoints)
+}
+
+/// The same, about as the shot itself will look.
+pub fn look_closely(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
+    draw(show, shot, shot.size[0].max(shot.size[1]).min(CLOSE_SIDE), viewpoints)
+}
+
+fn draw(show: &mut Show, shot: &Shot, side: u32, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
+    let size = shot.size.map(|own| (own * side).div_ceil(shot.size[0].max(shot.size[1])));
+    let trial = Shot { size, background: None, ..*shot };
+    let blank = |_| Ink { profiles: size.map(|side| vec![0.0; side as usize]), ..Ink::default() };
     let mut inks: Vec<_> = viewpoints.iter().map(blank).collect();
     let mut playback = show.start();
     for time in shot.times.moments() {
@@ -54,6 +64,9 @@ impl Ink {
                 let [r, g, b, opacity] = pixel.map(|channel| f32::from(channel) / 255.0);
                 coverage += opacity;
                 interest += opacity * (0.15 + r.max(g).max(b));
+                self.opacities += opacity * opacity;
+                self.differences +=
+                    opacity * (Vec3::new(r, g, b) - Vec3::from(DEFAULT_BACKGROUND)).abs().max_element();
                 // The eye still finds what is faint, but a haze of the very faintest should not count.
                 let presence = opacity * opacity / (opacity * opacity + 0.02);
                 self.profiles[0][x] += presence;
@@ -69,6 +82,16 @@ impl Ink {
         self.profiles[0].iter().sum()
     }
 
+    /// How opaque it typically is. Sprites much smaller than a pixel give next to 0.
+    pub fn clarity(&self) -> f32 {
+        self.opacities / self.coverage.iter().sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+
+    /// How far its colour typically is from the default background's.
+    pub fn contrast(&self) -> Option<f32> {
+        (self.opacities > 0.0).then(|| self.differences / self.coverage.iter().sum::<f32>())
+    }
+
     /// The middle and the half size of the rectangle around nearly all of it. The shot's own picture
     /// runs from −1 to 1 each way, with y up.
     pub fn extent(&self) -> Option<(DVec2, DVec2)> {
@@ -82,14 +105,22 @@ impl Ink {
     }
 }
 
+/// Where nearly all of a profile is, short of what lies far beyond the most of it.
 fn bulk(profile: &[f32]) -> Option<Range<usize>> {
-    let spill = profile.iter().sum::<f32>() * SPILL;
-    let passes_spill = || {
+    let (nearly_all, most) = (trimmed(profile, SPILL)?, trimmed(profile, OUTSKIRTS)?);
+    let reach = most.len() / 2 + 1;
+    Some(nearly_all.start.max(most.start.saturating_sub(reach))..nearly_all.end.min(most.end + reach))
+}
+
+/// What is left of a profile without this share of its sum at each end.
+fn trimmed(profile: &[f32], share: f32) -> Option<Range<usize>> {
+    let dropped = profile.iter().sum::<f32>() * share;
+    let is_kept = || {
         let mut sum = 0.0;
         move |amount: &f32| {
             sum += amount;
-            sum > spill
+            sum > dropped
         }
     };
-    Some(profile.iter().position(passes_spill())?..profile.iter().rposition(passes_spill())? + 1)
+    Some(profile.iter().position(is_kept())?..profile.iter().rposition(is_kept())? + 1)
 }

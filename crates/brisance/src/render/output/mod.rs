@@ -113,7 +113,7 @@ pub(super) fn save(
     show: &mut Show,
     shot: &Shot,
     output: &Output,
-    progress: &mut dyn FnMut(),
+    progress: &mut dyn FnMut(&Image),
 ) -> Result<(), Error> {
     shot.times.check(shot.size)?;
     output.check_fps(shot.times.fps)?;
@@ -129,7 +129,7 @@ pub(super) fn save(
             let mut sink = BufWriter::new(staging.create(format!("{before}{number:0digits$}{after}"))?);
             png::write_still(&mut sink, image, shot).and_then(|()| sink.flush()).map_err(failure)?;
             number += 1;
-            progress();
+            progress(image);
             Ok::<_, Error>(())
         })?;
     } else {
@@ -137,7 +137,7 @@ pub(super) fn save(
         let mut encoder = if output.format == Format::Gif {
             let mut colors = palette::Survey::new(shot.background);
             let sample = Shot { times: shot.times.thinned(PALETTE_FRAMES), ..*shot };
-            show.play(&sample, |image| {
+            show.play_unchecked(&sample, |image| {
                 colors.add(image);
                 Ok::<_, Error>(())
             })?;
@@ -146,7 +146,7 @@ pub(super) fn save(
             png::encoder(&mut sink, shot, output.format == Format::Apng || shot.times.count() > 1)
         }
         .map_err(failure)?;
-        show.play(shot, |image| encoder.add(image).map(|()| progress()).map_err(failure))?;
+        show.play(shot, |image| encoder.add(image).map(|()| progress(image)).map_err(failure))?;
         encoder.finish().and_then(|()| sink.flush()).map_err(failure)?;
     }
     Ok(staging.commit()?)
