@@ -226,8 +226,11 @@ fn awkward_effects_fill_the_picture() {
 fn a_fine_mist_is_shown_from_close_by() {
     let text = "format = 1\n[a.layers.a]\nspawn.burst = 3000\nshape.sphere = 600\nsprite = {}";
     let project = Project::with(&[("a.fx.toml", text)]);
-    project.run(&format!("render a.fx.toml {SMALL} -o a.png"), 0);
-    assert!(project.still("a.png").iter().any(|pixel| pixel[0] > 100));
+    let [whole, chosen] = ["--camera 0,0,1600 --look-at 0,0,0", ""].map(|camera| {
+        project.run(&format!("render a.fx.toml {SMALL} {camera} -o a.png"), 0);
+        project.still("a.png").iter().map(|pixel| pixel[0]).max().unwrap()
+    });
+    assert!(chosen / 2 > whole, "the brightest pixel is {chosen}, against {whole} with all in view");
 }
 
 #[test]

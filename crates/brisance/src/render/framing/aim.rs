@@ -23,8 +23,8 @@ const ENOUGH: f32 = 0.45;
 const FILL: f64 = 0.88;
 const CORRECTIONS: usize = 5;
 /// Fine particles show well enough at this [clarity](Ink::clarity), or at this share of the best to be had.
-const CLEAR: f32 = 0.15;
-const NEARLY_BEST: f32 = 0.7;
+const CLEAR: f32 = 0.12;
+const NEARLY_BEST: f32 = 0.6;
 /// Moving in for clarity stops before a typical sprite is this share of the picture's height.
 const COARSEST: f64 = 1.0 / 8.0;
 const MOST_HALVINGS: usize = 6;
