@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::serde_support::{ShortOrTable, is_default};
-use crate::{Expression, Light, Mesh, Motion, Shake, Sound, Spawn, Sprite, SurfacePoints, Value};
+use crate::serde_support::is_default;
+use crate::{Direction, Expression, Light, Mesh, Motion, Shake, Shape, Sound, Spawn, Sprite, Value};
 
 /// The capacity of a layer that names none.
 pub const DEFAULT_CAPACITY: u32 = 1_000_000;
@@ -35,12 +35,15 @@ macro_rules! with_birth_fields {
             /// The speed of launch. Default 0.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub speed: Option<Value>,
-            /// Whether `shape`, `offset` and `direction` ignore the instance's rotation and scale.
+            /// Whether `shape`, `offset` and `direction` ignore the instance's rotation.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub world_axes: Option<bool>,
             /// A vector added to the launch velocity, such as `parent.velocity * 0.5`.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub add_velocity: Option<Value>,
+            /// What is taken from the parent.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub inherit: Option<Inherit>,
             /// Named numbers or vectors that each particle keeps, with their values at birth.
             #[serde(skip_serializing_if = "IndexMap::is_empty")]
             pub vars: IndexMap<String, Value>,
@@ -129,6 +132,7 @@ impl Layer {
             speed: own.speed.or_else(|| self.speed.clone()),
             world_axes: own.world_axes.or(self.world_axes),
             add_velocity: own.add_velocity.or_else(|| self.add_velocity.clone()),
+            inherit: own.inherit.or_else(|| self.inherit.clone()),
             vars: self.vars.clone().into_iter().chain(own.vars).collect(),
             start: own.start.or_else(|| self.start.clone()),
         };
@@ -152,6 +156,7 @@ impl Layer {
                 speed: self.speed,
                 world_axes: self.world_axes,
                 add_velocity: self.add_velocity,
+                inherit: self.inherit,
                 vars: self.vars,
                 start: self.start,
             } = only.clone();
@@ -171,68 +176,20 @@ pub enum Space {
     Local,
 }
 
-/// A volume around the emitter, filled evenly. It names exactly one kind.
+/// What a child takes from its parent at birth.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Shape {
-    /// A box with these full extents.
-    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
-    pub cuboid: Option<Value>,
-    /// A ball with this radius, or an ellipsoid with three.
+pub struct Inherit {
+    /// Whether it is born at the parent rather than at the instance. Default: yes.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub sphere: Option<Value>,
-    /// A level disc with this radius.
+    pub position: Option<bool>,
+    /// The share of the parent's velocity that is added to its own. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub disc: Option<Value>,
-    /// One of the effect's `surfaces`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub surface: Option<String>,
-    /// Which points of the `surface` are used.
+    pub velocity: Option<Value>,
+    /// Whether its colour is multiplied by the parent's.
     #[serde(skip_serializing_if = "is_default")]
-    pub points: SurfacePoints,
-}
-
-/// The direction in which particles are launched.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, from = "ShortOrTable<Value, Cone>")]
-pub enum Direction {
-    /// Along a vector, which is normalised. The zero vector gives no velocity.
-    Along(Value),
-    /// At random within a cone.
-    Cone(Cone),
-}
-
-impl From<ShortOrTable<Value, Cone>> for Direction {
-    fn from(written: ShortOrTable<Value, Cone>) -> Self {
-        match written {
-            ShortOrTable::Short(vector) => Self::Along(vector),
-            ShortOrTable::Table(cone) => Self::Cone(cone),
-        }
-    }
-}
-
-/// Random directions around an axis.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cone {
-    /// The middle of the cone, which is normalised. Default +Y.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub axis: Option<Value>,
-    /// The widest deviation from the axis, in degrees; 180 is every direction.
-    #[serde(rename = "cone")]
-    pub angle: Value,
-    /// What is evenly distributed.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub even: ConeDensity,
-}
-
-/// How directions fill a [`Cone`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ConeDensity {
-    /// Evenly over the sphere's surface. Angles above 180 count as 180.
-    #[default]
-    Area,
-    /// Evenly in deviation, and so dense near the axis. Angles above 180 wrap round.
-    Angle,
+    pub color: bool,
+    /// Whether its size is multiplied by the parent's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub size: bool,
 }

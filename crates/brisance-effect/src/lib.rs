@@ -18,6 +18,7 @@ mod motion;
 mod problem;
 mod props;
 mod serde_support;
+mod shape;
 mod spawn;
 mod sprite;
 mod surface;
@@ -29,18 +30,19 @@ pub use effect::{Budget, ColorSpace, DEFAULT_TICK, Effect, Share};
 pub use expression::Expression;
 pub use image::Image;
 pub use indexmap::IndexMap;
-pub use layer::{Cone, ConeDensity, DEFAULT_CAPACITY, Direction, Emitter, Layer, Shape, Space};
+pub use layer::{DEFAULT_CAPACITY, Emitter, Inherit, Layer, Space};
 pub use material::{
     AlphaTest, Blend, BlendFactor, BlendOperation, BlendRule, ColorSource, Combine, CombineInput,
     CombineOperation, Compare, Cull, CustomBlend, Filter, Lighting, Mipmaps, Pass, TextureStage, UvTransform,
     Wrap,
 };
 pub use model::{Billboards, Model};
-pub use motion::{Attractor, Bounce, Cast, Collide, Motion};
+pub use motion::{Attractor, Bounce, Cast, Collide, Motion, Turbulence, Volume, Vortex};
 pub use problem::{FieldPath, Problem, nearest_name};
 pub use props::{Light, Mesh, Shake, Sound};
+pub use shape::{Cone, ConeDensity, Direction, Fill, Shape};
 pub use spawn::{Spawn, Spread, Trigger};
 pub use sprite::{Facing, Order, Ribbon, Spin, Sprite};
 pub use surface::{Surface, SurfacePoints};
 pub use validate::limits;
-pub use value::{Curve, Envelope, Value, Wave};
+pub use value::{Choice, Curve, Envelope, Interpolation, Value, Wave};

@@ -26,6 +26,13 @@ pub struct Pass {
     /// Which side is not drawn.
     #[serde(skip_serializing_if = "is_default")]
     pub cull: Cull,
+    /// Fades the fragment out as the scene behind it comes nearer than this distance. At 0 edges are hard.
+    #[serde(skip_serializing_if = "is_default")]
+    pub soft: f32,
+    /// Makes the pass bend the picture instead of colouring it, as hot air does. What is seen at a
+    /// fragment is fetched from `distortion * alpha * (2 * texel.rg - 1)` units further right and down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distortion: Option<f32>,
     /// Applied in order, each to the colour so far, starting from the base colour.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub textures: Vec<TextureStage>,
@@ -178,6 +185,8 @@ pub struct Lighting {
 pub enum ColorSource {
     /// The particle's colour.
     Particle,
+    /// The particle's colour, with red, green and blue times this.
+    Share(f32),
     /// The same for all particles.
     Fixed([f32; 4]),
 }
@@ -231,6 +240,9 @@ pub struct TextureStage {
     /// Seconds for all the frames. At 0 the first one stays.
     #[serde(skip_serializing_if = "is_default")]
     pub loop_seconds: f32,
+    /// Picks among `images` by each sprite's `frame`, instead of by the clock.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by_frame: bool,
     /// What lies beyond the edges, across and down.
     #[serde(skip_serializing_if = "is_default")]
     pub wrap: [Wrap; 2],

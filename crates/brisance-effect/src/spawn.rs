@@ -45,12 +45,21 @@ pub struct Spawn {
     /// In place of `rate`: the seconds before each birth, the first included, drawn afresh for each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<Value>,
+    /// Particles for each unit that the source travels, on top of any `rate`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub per_distance: Option<Value>,
     /// Seconds of emission, drawn for each cycle. Default: endless, or one tick for a lone `burst`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<Value>,
     /// Seconds between cycles, drawn for each. Default: there is only one cycle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pause: Option<Value>,
+    /// In place of `pause`: the seconds from the start of one cycle to the start of the next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every: Option<Value>,
+    /// How many cycles there are, with `pause` or `every`. Default: no end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cycles: Option<Value>,
     /// Named numbers or vectors that the emitter keeps, with their starting values.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub state: IndexMap<String, Value>,
@@ -75,9 +84,14 @@ pub struct Spawn {
 }
 
 impl Spawn {
-    /// Whether the emitter has a `rate` or an `interval`.
+    /// Whether the emitter has more than one cycle.
+    pub fn repeats(&self) -> bool {
+        self.pause.is_some() || self.every.is_some()
+    }
+
+    /// Whether the emitter has a `rate`, a `per_distance` or an `interval`.
     pub fn is_continuous(&self) -> bool {
-        self.rate.is_some() || self.interval.is_some()
+        self.rate.is_some() || self.per_distance.is_some() || self.interval.is_some()
     }
 
     /// Whether the emitter waits for an event or a condition.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::serde_support::is_default;
-use crate::{Blend, Pass, TextureStage, Value, Wrap};
+use crate::{Blend, ColorSource, Lighting, Pass, TextureStage, Value, Wrap};
 
 /// A quad for each particle.
 ///
@@ -22,12 +22,27 @@ pub struct Sprite {
     /// What lies beyond the texture's edges.
     #[serde(skip_serializing_if = "is_default")]
     pub wrap: Wrap,
+    /// Fades the quad out as the scene behind it comes nearer than this distance.
+    #[serde(skip_serializing_if = "is_default")]
+    pub soft: f32,
+    /// Whether the colour reflects the scene's ambient light and the effects' lights, instead of glowing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lit: bool,
+    /// Bends the picture by up to this distance instead of colouring it: see [`Pass::distortion`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distortion: Option<f32>,
     /// The columns and rows of a texture that holds several frames.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet: Option<[u16; 2]>,
     /// The sheet's cell, counted along rows from the top left; rounded down, and wrapped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Value>,
+    /// Whether a fractional `frame` fades into the next cell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame_blend: bool,
+    /// Whether the image's left and right are exchanged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mirror: bool,
     /// How the quad is turned.
     #[serde(skip_serializing_if = "is_default")]
     pub facing: Facing,
@@ -49,6 +64,9 @@ pub struct Sprite {
     /// The size that is drawn, where it differs from the particle's `size`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<Value>,
+    /// Seconds of its speed that are added to the quad's height. It implies `facing = "along"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stretch: Option<Value>,
     /// The rotation that is drawn, where it differs from the particle's `rotation`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rotation: Option<Value>,
@@ -64,7 +82,7 @@ pub struct Sprite {
     /// Layers that name the same group are ordered together, by the first one's `order`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
-    /// A full material, in place of `texture`, `blend` and `wrap`. Each pass draws every quad.
+    /// A full material, in place of `texture`, `blend`, `wrap`, `soft`, `lit` and `distortion`. Each pass draws every quad.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passes: Vec<Pass>,
 }
@@ -80,22 +98,42 @@ impl Sprite {
             wrap: [self.wrap; 2],
             ..TextureStage::default()
         };
+        let (glow, own) = (ColorSource::Fixed([0.0; 4]), ColorSource::Particle);
         vec![Pass {
             blend: self.blend,
+            soft: self.soft,
+            distortion: self.distortion,
+            lighting: self.lit.then_some(Lighting { ambient: own, diffuse: own, emissive: glow }),
             textures: self.texture.iter().map(stage).collect(),
             ..Pass::default()
         }]
     }
 
-    /// Sets the material, as `texture`, `blend` and `wrap` where those can say it.
+    /// How many values `frame` has before it wraps.
+    pub fn frame_count(&self) -> usize {
+        let picked = self.passes.iter().flat_map(|pass| &pass.textures).filter(|stage| stage.by_frame);
+        let cells = self.sheet.map(|[columns, rows]| usize::from(columns) * usize::from(rows));
+        cells.unwrap_or_else(|| picked.map(|stage| stage.images.len()).fold(1, usize::max))
+    }
+
+    /// The `facing`, or the one that `stretch` implies.
+    pub fn resolved_facing(&self) -> Facing {
+        if self.stretch.is_some() && self.facing == Facing::Camera { Facing::Along } else { self.facing }
+    }
+
+    /// Sets the material, in the short keys where those can say it.
     pub fn set_passes(&mut self, passes: Vec<Pass>) {
         let stage = passes.first().and_then(|pass| pass.textures.first());
         self.passes.clear();
         self.texture = stage.and_then(|stage| stage.images.first().cloned());
         self.wrap = stage.map(|stage| stage.wrap[0]).unwrap_or_default();
         self.blend = passes.first().map(|pass| pass.blend).unwrap_or_default();
+        (self.soft, self.distortion, self.lit) = passes
+            .first()
+            .map(|pass| (pass.soft, pass.distortion, pass.lighting.is_some()))
+            .unwrap_or_default();
         if self.resolved_passes() != passes {
-            (self.texture, self.wrap, self.blend) = Default::default();
+            (self.texture, self.wrap, self.blend, self.soft, self.distortion, self.lit) = Default::default();
             self.passes = passes;
         }
     }
@@ -113,6 +151,11 @@ pub struct Ribbon {
     /// in order of birth, or one through each parent's children.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub segments: Option<u16>,
+    /// Closes each particle's strip into a flat ring of this thickness, such as a shockwave. Its outer
+    /// diameter is the sprite's size, u runs outwards, and it faces the camera or, with
+    /// `facing = "across"`, the `axis`. It has 48 `segments` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ring: Option<Value>,
     /// The image's v at a joint. Default: `along` with `segments`; otherwise each quad shows the whole image.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v: Option<Value>,
@@ -122,6 +165,13 @@ pub struct Ribbon {
     /// Whether the first and the last joint are transparent.
     #[serde(skip_serializing_if = "is_default")]
     pub fade_ends: bool,
+}
+
+impl Ribbon {
+    /// The quads in each particle's own strip; `None` if strips run from particle to particle.
+    pub fn resolved_segments(&self) -> Option<u16> {
+        self.segments.or(self.ring.as_ref().map(|_| 48))
+    }
 }
 
 /// How a quad is turned. Below, f is the direction in which it is seen, and a is its unit `axis`.

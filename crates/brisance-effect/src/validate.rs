@@ -1,7 +1,7 @@
 //! Checks of an effect's structure. The simulation checks its expressions as it compiles them.
 
 use crate::expression::is_identifier;
-use crate::{Effect, FieldPath, Layer, Motion, Problem, Shape, Spawn, Sprite, Surface};
+use crate::{Bounce, Effect, FieldPath, Layer, Motion, Problem, Shape, Spawn, Sprite, Surface};
 
 /// Limits on one effect, far above what real ones need.
 pub mod limits {
@@ -129,6 +129,11 @@ impl Check<'_> {
         let casts =
             layer.motion.iter().filter(|step| matches!(step, Motion::Cast(_) | Motion::Collide(_))).count();
         self.require(casts <= 1, path.join("motion"), "a layer has at most one `collide` or `cast`");
+        layer
+            .motion
+            .iter()
+            .enumerate()
+            .for_each(|(index, step)| self.motion(step, path.join("motion").join(index)));
         let range = layer.sound.as_ref().and_then(|sound| sound.range);
         let usable = range.is_none_or(|[near, far]| 0.0 <= near && near <= far);
         self.require(
@@ -149,16 +154,39 @@ impl Check<'_> {
         }
     }
 
+    fn motion(&mut self, step: &Motion, path: FieldPath) {
+        let (holds, message) = match step {
+            Motion::Bounce(Bounce { normal, sphere, cuboid, inside, .. }) => {
+                let solids = [sphere, cuboid].into_iter().flatten().count();
+                (
+                    solids + normal.iter().count() <= 1 && (solids == 1 || !inside),
+                    "an obstacle has one of `normal`, `sphere` and `box`, and a plane has no `inside`",
+                )
+            }
+            Motion::KillInside(volume) | Motion::KillOutside(volume) => {
+                (volume.sphere.is_some() != volume.cuboid.is_some(), "a volume is one of `sphere` and `box`")
+            }
+            Motion::Turbulence(turbulence) => (
+                turbulence.octaves.is_none_or(|count| (1..=4).contains(&count)),
+                "turbulence has from 1 to 4 `octaves`",
+            ),
+            _ => return,
+        };
+        self.require(holds, path, message);
+    }
+
     fn birth(&mut self, spawn: Option<&Spawn>, shape: Option<&Shape>, path: &FieldPath) {
         if let Some(spawn) = spawn {
             self.spawn(spawn, path.join("spawn"));
         }
-        if let Some(Shape { cuboid, sphere, disc, surface, points: _ }) = shape {
-            let kinds = [cuboid, sphere, disc].into_iter().flatten().count() + surface.iter().count();
+        if let Some(Shape { cuboid, sphere, disc, line, ring, cylinder, cone, torus, surface, .. }) = shape {
+            let kinds =
+                [cuboid, sphere, disc, line, ring, cylinder, cone, torus].into_iter().flatten().count()
+                    + surface.iter().count();
             self.require(
                 kinds == 1,
                 path.join("shape"),
-                "a shape is one of `box`, `sphere`, `disc` and `surface`",
+                "a shape is one of `line`, `box`, `sphere`, `disc`, `ring`, `cylinder`, `cone`, `torus` and `surface`",
             );
             if let Some(name) = surface.as_ref().filter(|name| !self.effect.surfaces.contains_key(*name)) {
                 let problem =
@@ -181,6 +209,9 @@ impl Check<'_> {
             ("interval", &spawn.interval),
             ("duration", &spawn.duration),
             ("pause", &spawn.pause),
+            ("every", &spawn.every),
+            ("cycles", &spawn.cycles),
+            ("per_distance", &spawn.per_distance),
         ];
         for (key, _) in schedule.into_iter().filter(|(_, value)| value.is_some()) {
             let message = format!("`{key}` does not go with `count`, `on`, `at_life` or `when`");
@@ -193,7 +224,12 @@ impl Check<'_> {
                 scripted && (triggered || spawn.burst.is_some()),
                 "`count` takes the place of bursts and triggers",
             ),
-            (spawn.rate.is_some() && spawn.interval.is_some(), "use one of `rate` and `interval`"),
+            (
+                spawn.interval.is_some() && (spawn.rate.is_some() || spawn.per_distance.is_some()),
+                "`interval` takes the place of `rate` and `per_distance`",
+            ),
+            (spawn.pause.is_some() && spawn.every.is_some(), "use one of `pause` and `every`"),
+            (spawn.cycles.is_some() && !spawn.repeats(), "`cycles` needs a `pause` or an `every`"),
             (spawn.each_birth.is_some() && spawn.interval.is_none(), "`each_birth` needs an `interval`"),
             (spawn.from.is_none() && (triggers[0] || triggers[1]), "`on` and `at_life` need a `from` layer"),
             (
@@ -201,8 +237,8 @@ impl Check<'_> {
                 "nothing is born without a `burst`, a `rate`, an `interval`, a trigger or a `count`",
             ),
             (
-                spawn.pause.is_some() && spawn.is_continuous() && spawn.duration.is_none(),
-                "`pause` needs a `duration`",
+                spawn.repeats() && spawn.is_continuous() && spawn.duration.is_none(),
+                "a flow that repeats needs a `duration`",
             ),
         ];
         for (broken, message) in rules {
@@ -211,16 +247,28 @@ impl Check<'_> {
     }
 
     fn sprite(&mut self, sprite: &Sprite, path: FieldPath) {
-        let cells = sprite.sheet.map_or(1, |[columns, rows]| u32::from(columns) * u32::from(rows));
+        let cells = sprite.frame_count();
         let message = format!("a sheet has from 1 to {} cells", limits::SHEET_CELLS);
-        self.require((1..=limits::SHEET_CELLS).contains(&cells), path.join("sheet"), message);
-        let short = sprite.texture.is_some() || (sprite.blend, sprite.wrap) != Default::default();
-        let message = "`passes` takes the place of `texture`, `blend` and `wrap`";
+        self.require((1..=limits::SHEET_CELLS as usize).contains(&cells), path.join("sheet"), message);
+        let short = sprite.texture.is_some()
+            || (sprite.blend, sprite.wrap, sprite.soft, sprite.lit, sprite.distortion) != Default::default();
+        let message =
+            "`passes` takes the place of `texture`, `blend`, `wrap`, `soft`, `lit` and `distortion`";
         self.require(!short || sprite.passes.is_empty(), path.join("passes"), message);
         self.at_most(sprite.passes.len(), limits::PASSES, path.join("passes"), "passes");
         for (index, pass) in sprite.passes.iter().enumerate() {
             self.at_most(pass.textures.len(), limits::PASSES, path.join("passes").join(index), "textures");
         }
+        let usable = sprite
+            .resolved_passes()
+            .iter()
+            .all(|pass| pass.soft >= 0.0 && finite(&[pass.soft, pass.distortion.unwrap_or(0.0)]));
+        self.require(usable, path.clone(), "`soft` is a distance of 0 or more, and `distortion` is finite");
+        self.require(
+            !sprite.frame_blend || sprite.sheet.is_some(),
+            path.join("frame_blend"),
+            "`frame_blend` needs a `sheet`",
+        );
         if let Some(ribbon) = &sprite.ribbon {
             let (path, most) = (path.join("ribbon"), limits::RIBBON_SEGMENTS);
             let message = format!("a ribbon has from 1 to {most} segments");

@@ -19,6 +19,8 @@ pub enum Value {
     Vector(Vec<f32>),
     /// `{ min = 1, max = 2 }`: uniform, with each component drawn separately.
     Range(Box<[Value; 2]>),
+    /// `{ choice = [1, 2, 5], weights = [3, 1, 1] }`
+    Choice(Choice),
     /// `{ over_life = [[0, 1], [1, 3]] }` or `{ over = "speed", keys = [...] }`
     Curve(Curve),
     /// `{ envelope = [0, 1, 3, 2], at = [0.25, 0.75] }`
@@ -27,13 +29,37 @@ pub enum Value {
     Expression(Expression),
 }
 
-/// Straight lines between keys, level before the first and after the last.
+/// One of several values, drawn like a range.
 #[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    /// At least one.
+    pub values: Vec<Value>,
+    /// How likely each is, in any unit. If there are none, all are alike.
+    pub weights: Vec<f32>,
+}
+
+/// How a [`Curve`] gets from key to key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Interpolation {
+    /// In straight lines.
+    #[default]
+    Linear,
+    /// Each key holds until the next.
+    Step,
+    /// Without corners, and without overshooting constant keys.
+    Smooth,
+}
+
+/// A value that follows keys, level before the first and after the last.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curve {
     /// What the keys' positions measure. Default: `life`, the age as a fraction of the lifetime.
     pub over: Option<Expression>,
     /// Positions in rising order, with their values. Two keys at one position make a step.
     pub keys: Vec<(f32, Value)>,
+    /// The way between keys.
+    pub interpolation: Interpolation,
 }
 
 /// Four keys over the range 0 to 1, with a wave on top.
@@ -90,9 +116,24 @@ impl Value {
             Self::Number(value) => number(value),
             Self::Vector(components) => Term::new(Syntax::Vector(components.iter().map(number).collect())),
             Self::Range(ends) => call("rand", ends.iter().map(Self::to_term).collect()),
-            Self::Curve(Curve { over, keys }) => {
+            Self::Choice(Choice { values, weights }) => {
+                let weights = weights.iter().chain(std::iter::repeat(&1.0));
+                call(
+                    "choose",
+                    weights
+                        .zip(values)
+                        .flat_map(|(weight, value)| [number(weight), value.to_term()])
+                        .collect(),
+                )
+            }
+            Self::Curve(Curve { over, keys, interpolation }) => {
+                let name = match interpolation {
+                    Interpolation::Linear => "curve",
+                    Interpolation::Step => "step_curve",
+                    Interpolation::Smooth => "smooth_curve",
+                };
                 let keys = keys.iter().flat_map(|(position, value)| [number(position), value.to_term()]);
-                call("curve", std::iter::once(measure(over)).chain(keys).collect())
+                call(name, std::iter::once(measure(over)).chain(keys).collect())
             }
             Self::Envelope(envelope) => {
                 let Envelope { over, values, at, wave, steps } = &**envelope;
@@ -145,9 +186,21 @@ struct Table {
     #[serde(skip_serializing_if = "Option::is_none")]
     over_life: Option<Vec<(f32, Value)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    over_time: Option<Vec<(f32, Value)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    over_speed: Option<Vec<(f32, Value)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gradient: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choice: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    weights: Option<Vec<f32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     over: Option<Expression>,
     #[serde(skip_serializing_if = "Option::is_none")]
     keys: Option<Vec<(f32, Value)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interpolation: Option<Interpolation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     envelope: Option<[Value; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,14 +212,32 @@ struct Table {
 }
 
 impl Table {
+    /// A curve's measure and keys, however they are spelt.
+    fn take_keys(&mut self) -> Option<(Option<Expression>, Vec<(f32, Value)>)> {
+        let named = |name| Expression::parse(name).ok();
+        let evenly = |values: Vec<Value>| {
+            let spans = (values.len().max(2) - 1) as f32;
+            values.into_iter().enumerate().map(|(index, value)| (index as f32 / spans, value)).collect()
+        };
+        (self.over_life.take().map(|keys| (None, keys)))
+            .or_else(|| self.over_time.take().map(|keys| (named("time"), keys)))
+            .or_else(|| self.over_speed.take().map(|keys| (named("speed"), keys)))
+            .or_else(|| {
+                self.keys
+                    .take()
+                    .or_else(|| self.gradient.take().map(evenly))
+                    .map(|keys| (self.over.take(), keys))
+            })
+    }
+
     /// `None` unless its keys are exactly those of one form.
     fn into_value(mut self) -> Option<Value> {
         let value = if let Some(min) = self.min.take() {
             Value::Range(Box::new([min, self.max.take()?]))
-        } else if let Some(keys) = self.over_life.take() {
-            Value::Curve(Curve { over: None, keys })
-        } else if let Some(keys) = self.keys.take() {
-            Value::Curve(Curve { over: Some(self.over.take()?), keys })
+        } else if let Some(values) = self.choice.take() {
+            Value::Choice(Choice { values, weights: self.weights.take().unwrap_or_default() })
+        } else if let Some((over, keys)) = self.take_keys() {
+            Value::Curve(Curve { over, keys, interpolation: self.interpolation.take().unwrap_or_default() })
         } else {
             let (over, wave, steps) = (self.over.take(), self.wave.take(), self.steps.take());
             Value::Envelope(Box::new(Envelope {
@@ -191,8 +262,16 @@ impl Serialize for Value {
                 let [min, max] = ends.map(Some);
                 Table { min, max, ..Table::default() }
             }
-            Self::Curve(Curve { over: None, keys }) => Table { over_life: Some(keys), ..Table::default() },
-            Self::Curve(Curve { over, keys }) => Table { over, keys: Some(keys), ..Table::default() },
+            Self::Choice(Choice { values, weights }) => Table {
+                choice: Some(values),
+                weights: Some(weights).filter(|weights| !weights.is_empty()),
+                ..Table::default()
+            },
+            Self::Curve(Curve { over, keys, interpolation }) => {
+                let (over_life, keys) = if over.is_none() { (Some(keys), None) } else { (None, Some(keys)) };
+                let interpolation = Some(interpolation).filter(|way| !is_default(way));
+                Table { over_life, over, keys, interpolation, ..Table::default() }
+            }
             Self::Envelope(envelope) => {
                 let Envelope { over, values, at, wave, steps } = *envelope;
                 Table { over, envelope: Some(values), at: Some(at), wave, steps, ..Table::default() }
@@ -238,7 +317,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Value, A::Error> {
-        let forms = "expected `min` and `max`; `over_life`; `over` and `keys`; or `envelope` and `at`";
+        let forms = "expected one of: `min` and `max`; `choice`; `over_life`, `over_time`, `over_speed`, `gradient` or `keys`; `envelope` and `at`";
         Table::deserialize(MapAccessDeserializer::new(table))?
             .into_value()
             .ok_or_else(|| A::Error::custom(forms))

@@ -50,6 +50,7 @@ impl Pipeline {
         if let Some(lighting) = &self.lighting {
             let pick = |source| match source {
                 ColorSource::Particle => color,
+                ColorSource::Share(share) => color * Vec4::new(share, share, share, 1.0),
                 ColorSource::Fixed(fixed) => Vec4::from(fixed),
             };
             let lit =

@@ -57,7 +57,7 @@ impl Material {
         let [pass] = &self.passes[..] else { return false };
         let plain = |stage: &TextureStage| (stage.color, stage.alpha, stage.transform) == Default::default();
         matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
-            && (pass.lighting, pass.alpha_test) == (None, None)
+            && (pass.lighting, pass.alpha_test, pass.distortion, pass.soft) == (None, None, None, 0.0)
             && (pass.depth_test, pass.depth_write, pass.cull) == (Compare::LessEqual, false, Cull::None)
             && pass.textures.len() <= 1
             && pass.textures.iter().all(plain)
@@ -65,7 +65,11 @@ impl Material {
 
     /// Whether it only adds light, so that its sprites can be drawn in any order.
     pub fn is_additive(&self) -> bool {
-        self.passes.iter().all(|pass| matches!(pass.blend, Blend::Add | Blend::AddColor) && !pass.depth_write)
+        self.passes.iter().all(|pass| {
+            matches!(pass.blend, Blend::Add | Blend::AddColor)
+                && !pass.depth_write
+                && pass.distortion.is_none()
+        })
     }
 }
 
@@ -88,17 +92,35 @@ pub struct Style {
     pub spin: Spin,
     /// The texture's columns and rows.
     pub sheet: [u16; 2],
+    /// How many steps of a record's cell make one frame. Above 1, the rest is the next frame's weight.
+    pub frame_steps: u16,
+    /// Whether the image's left and right are exchanged.
+    pub mirror: bool,
     /// Set if the records are joints, which [`Frame::ribbon_quad`] draws between.
     pub ribbon: Option<RibbonStyle>,
 }
 
 impl Style {
+    /// A sprite's frame: a cell of the sheet, or one of the images of a stage that picks them by frame.
+    #[inline]
+    pub fn frame(&self, sprite: &Sprite) -> u16 {
+        sprite.cell / self.frame_steps
+    }
+
+    /// Where frames are blended: what to add to texture coordinates to reach the next frame, and its weight.
+    #[inline]
+    pub fn next_frame(&self, sprite: &Sprite) -> Option<([f32; 2], f32)> {
+        let (frame, rest) = (self.frame(sprite), sprite.cell % self.frame_steps);
+        let ((own, size), (next, _)) = (rest > 0).then(|| (self.cell(frame), self.cell(frame + 1)))?;
+        Some((((next - own) * size).into(), f32::from(rest) / f32::from(self.frame_steps)))
+    }
+
     /// A cell's column and row, and the size of each cell in texture coordinates.
     #[inline]
     pub(crate) fn cell(&self, cell: u16) -> (Vec2, Vec2) {
         let [columns, rows] = self.sheet;
         (
-            Vec2::new(f32::from(cell % columns), f32::from(cell / columns)),
+            Vec2::new(f32::from(cell % columns), f32::from(cell / columns % rows)),
             Vec2::new(columns.into(), rows.into()).recip(),
         )
     }
@@ -124,12 +146,14 @@ impl Frame<'_> {
         let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
         let (quad_turn, texture_turn) =
             if style.spin == Spin::Quad { (turn, Vec2::X) } else { (Vec2::X, turn) };
-        let (cell, cell_size) = style.cell(sprite.cell);
+        let (cell, cell_size) = style.cell(style.frame(sprite));
         let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
         let (right, down) = (quad_turn * extent.x, quad_turn.perp() * extent.y);
         let (right, down) = (x * right.x + y * right.y, x * down.x + y * down.y);
         let corner = Vec3::from(sprite.position) - right * style.pivot[0] - down * style.pivot[1];
         let (across, below) = (texture_turn * cell_size.x, texture_turn.perp() * cell_size.y);
+        let flip = Vec2::new(if style.mirror { -1.0 } else { 1.0 }, 1.0);
+        let (across, below) = (across * flip, below * flip);
         let uv = (cell + 0.5) * cell_size - (across + below) / 2.0;
         Quad {
             corners: [

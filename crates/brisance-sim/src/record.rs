@@ -37,7 +37,7 @@ pub struct Sprite {
     pub rotation: f32,
     /// The unit axis, for styles that face along or across one.
     pub axis: [f32; 3],
-    /// The sheet's cell.
+    /// The sheet's cell, in its style's `frame_steps`.
     pub cell: u16,
     /// An index into the frame's styles.
     pub style: u16,

@@ -12,6 +12,8 @@ use crate::{Frame, Quad};
 pub struct RibbonStyle {
     /// Whether the direction at a joint is the style's or the record's axis, rather than its neighbours' line.
     pub has_axis: bool,
+    /// Whether the record's axis is the joint's own line across the strip, which then does not turn to the viewer.
+    pub ring: bool,
     /// Whether each quad shows the whole image, rather than the part between its joints' v.
     pub repeats: bool,
     /// Whether a strip's first and last joints are transparent.
@@ -46,14 +48,23 @@ impl Frame<'_> {
                 true => style.axis.unwrap_or(joint.axis).into(),
                 false => position(at - usize::from(!is_first)) - position(at + usize::from(!is_last)),
             };
-            let side = self.sight(style, &joint).cross(direction).normalize_or(self.camera.right().into());
+            let side = if ribbon.ring {
+                joint.axis.into()
+            } else {
+                self.sight(style, &joint).cross(direction).normalize_or(self.camera.right().into())
+            };
             let (v, half) =
                 (if ribbon.repeats { end as f32 } else { joint.size[1] }, side * (joint.size[0] / 2.0));
-            let (cell, cell_size) = style.cell(joint.cell);
+            let (cell, cell_size) = style.cell(style.frame(&joint));
             let [r, g, b, a] = joint.color;
             let color = [r, g, b, if ribbon.fade_ends && (is_first || is_last) { 0.0 } else { a }];
-            [(-half, 0.0), (half, 1.0)]
-                .map(|(offset, u)| (position(at) + offset, (cell + Vec2::new(u, v)) * cell_size, color))
+            [(-half, 0.0), (half, 1.0)].map(|(offset, u)| {
+                (
+                    position(at) + offset,
+                    (cell + Vec2::new(if style.mirror { 1.0 - u } else { u }, v)) * cell_size,
+                    color,
+                )
+            })
         });
         let corners = [earlier[0], earlier[1], later[1], later[0]];
         let quad = Quad {

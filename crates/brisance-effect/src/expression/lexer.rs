@@ -42,7 +42,12 @@ fn next_token(rest: &str, first: char) -> (&str, Result<Token<'_>, String>) {
         &rest[..rest.len() - tail.len()]
     };
     if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
-        let text = word_from(number_length(rest));
+        let digits = &rest[..number_length(rest)];
+        let unit = word_from(rest.len() - rest[digits.len()..].trim_start_matches(' ').len());
+        if let Some(advice) = unit_advice(digits, unit[digits.len()..].trim_start()) {
+            return (unit, Err(advice));
+        }
+        let text = word_from(digits.len());
         let number = text.parse().ok().filter(|number: &f32| number.is_finite());
         (text, number.map(Token::Number).ok_or_else(|| format!("`{text}` is not a number in range")))
     } else if first.is_ascii_alphabetic() || first == '_' {
@@ -59,6 +64,26 @@ fn next_token(rest: &str, first: char) -> (&str, Result<Token<'_>, String>) {
         let symbol = SINGLES.contains(first).then_some(Token::Symbol(text));
         (text, symbol.ok_or_else(|| format!("`{}` has no meaning in an expression", first.escape_debug())))
     }
+}
+
+/// What to write in place of a number with a unit.
+fn unit_advice(digits: &str, unit: &str) -> Option<String> {
+    let (factor, rule) = match unit {
+        "s" | "sec" | "seconds" => (1.0, "times are in seconds"),
+        "ms" => (0.001, "times are in seconds"),
+        "deg" | "degrees" => (1.0, "angles are in degrees"),
+        "rad" | "radians" => (1f64.to_degrees(), "angles are in degrees"),
+        "m" => (1.0, "lengths are in the world's units, usually metres"),
+        "cm" => (0.01, "lengths are in the world's units, usually metres"),
+        "mm" => (0.001, "lengths are in the world's units, usually metres"),
+        "km" => (1000.0, "lengths are in the world's units, usually metres"),
+        "Hz" | "hz" | "fps" => (1.0, "rates are per second"),
+        _ => return None,
+    };
+    Some(format!(
+        "numbers have no unit, and {rule}: write `{}`",
+        (digits.parse::<f64>().ok()? * factor) as f32
+    ))
 }
 
 fn number_length(text: &str) -> usize {

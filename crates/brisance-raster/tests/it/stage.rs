@@ -69,6 +69,8 @@ impl Stage {
         self.materials.push(Arc::new(Material { passes: passes.into(), color_space: self.color_space }));
         self.batches.push(Batch { sprites: start..start, material: Some(material) });
         self.styles.push_mut(Style {
+            mirror: false,
+            frame_steps: 1,
             ribbon: None,
             material,
             facing: Facing::Camera,

@@ -89,6 +89,9 @@ fn birth_scope<'g>(
     // The instance is the origin of local space wherever on its path it is.
     let source = match (emitter.source, space) {
         (super::plan::ROOT, Space::Local) => cx.origin(space),
+        _ if emitter.fields.inherit.as_ref().is_some_and(|inherit| inherit.position == Some(false)) => {
+            cx.origin(space)
+        }
         _ => cx.carry(parent.position, parent.space, space),
     };
     let serial = request(Transient::Serial).int_add(cx.input(Input::Index));
@@ -172,7 +175,10 @@ impl<'g> Definitions<'g> for Fields<'g> {
             "world_position" => cx.world_position(self.source + turned(scope.get("offset")?), self.space),
             "velocity" => {
                 let added = scope.vector_or(&fields.add_velocity, path!(add_velocity), [0.0; 3])?;
-                turned(scope.get("direction")? * scope.get("speed")?) + added
+                let share = fields.inherit.as_ref().and_then(|inherit| inherit.velocity.clone());
+                let inherited = scope.get("parent.velocity")?
+                    * scope.number_or(&share, &path!(inherit).join("velocity"), 0.0)?;
+                turned(scope.get("direction")? * scope.get("speed")?) + added + inherited
             }
             _ => scope.value(&fields.vars[name], &emitter.var_path(name))?,
         })

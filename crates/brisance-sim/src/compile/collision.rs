@@ -1,10 +1,10 @@
 //! Bouncing, and rays into the scene.
 
-use brisance_effect::{Bounce, Collide, FieldPath, Space, Value};
+use brisance_effect::{Bounce, Collide, FieldPath, Space, Value, Volume};
 use brisance_kernel::Num;
 
-use super::motion::towards;
-use crate::language::{Context, Input, Lowered, Particle, Scope, Slot, Vector};
+use super::forces::towards;
+use crate::language::{Context, Input, Lowered, Scope, Slot, Vector};
 
 /// The hit fraction of a ray that hit nothing.
 pub const MISS: f32 = 2.0;
@@ -66,21 +66,115 @@ struct Contact<'g> {
     gentlest: Num<'g>,
 }
 
+/// A sphere or a box around the origin.
+enum Solid<'g> {
+    Sphere(Num<'g>),
+    /// Half its extents.
+    Box(Vector<'g>),
+}
+
+impl<'g> Solid<'g> {
+    fn new(
+        scope: &Scope<'g>,
+        sphere: &Option<Value>,
+        cuboid: &Option<Value>,
+        path: &FieldPath,
+    ) -> Lowered<Option<Self>> {
+        Ok(match (sphere, cuboid) {
+            (Some(radius), _) => Some(Self::Sphere(scope.number(radius, &path.join("sphere"))?)),
+            (_, Some(extents)) => {
+                Some(Self::Box(scope.shaped(extents, &path.join("box"), &[1, 3])?.map(|side| side * 0.5)))
+            }
+            _ => None,
+        })
+    }
+
+    /// How far outside the nearest side a point is, and that side's outward normal.
+    fn side(&self, point: Vector<'g>) -> (Num<'g>, Vector<'g>) {
+        match *self {
+            Self::Sphere(radius) => (point.length() - radius, point.normalize()),
+            Self::Box(half) => {
+                let beyond = point.map(Num::abs) - half;
+                let most = beyond[0].max(beyond[1]).max(beyond[2]);
+                let [first, second] = [0, 1].map(|axis| beyond[axis].equals(most));
+                let chosen = [first, second & !first, !(first | second)];
+                (
+                    most,
+                    Vector::from_fn(3, |axis| {
+                        chosen[axis].select(point[axis].less(0.0).select(-1.0, 1.0), 0.0)
+                    }),
+                )
+            }
+        }
+    }
+
+    /// The mask of moves that enter it at any point, so that a fast particle cannot skip through.
+    fn meets(&self, from: Vector<'g>, step: Vector<'g>) -> Num<'g> {
+        match *self {
+            Self::Sphere(radius) => {
+                (from - step * (from.dot(step) / step.dot(step)).clamp(-1.0, 0.0)).length().less(radius)
+            }
+            Self::Box(half) => {
+                let (mut enters, mut leaves) = (from[0].graph().number(0.0), from[0].graph().number(1.0));
+                for axis in 0..3 {
+                    let speed = step[axis].abs().max(1e-20);
+                    let ahead = step[axis].less(0.0).select(from[axis], -from[axis]);
+                    (enters, leaves) =
+                        (enters.max((ahead - half[axis]) / speed), leaves.min((ahead + half[axis]) / speed));
+                }
+                enters.less(leaves)
+            }
+        }
+    }
+}
+
+/// The mask of particles that are in a volume.
+pub fn contains<'g>(scope: &Scope<'g>, volume: &Volume, path: &FieldPath) -> Lowered<Num<'g>> {
+    let point = -towards(scope, &volume.point, &path.join("point"), volume.world)?;
+    let solid = Solid::new(scope, &volume.sphere, &volume.cuboid, path)?;
+    Ok(solid.map_or(scope.cx.graph.truth(false), |solid| solid.side(point).0.at_most(0.0)))
+}
+
 pub fn bounce<'g>(
     scope: &Scope<'g>,
-    plane: &Bounce,
+    obstacle: &Bounce,
     path: &FieldPath,
     earlier_velocity: Vector<'g>,
     dt: Num<'g>,
-) -> Lowered<Particle<'g>> {
-    let particle = scope.particle();
-    let normal = scope.vector_or(&plane.normal, &path.join("normal"), [0.0, 1.0, 0.0])?.normalize();
-    let normal =
-        scope.cx.turn(normal, if plane.world { Space::World } else { particle.space }, particle.space);
-    let depth = towards(scope, &plane.point, &path.join("point"), plane.world)?.dot(normal);
-    let touches = (particle.velocity.dot(normal) * dt).less(depth);
-    let contact = Contact { touches, normal, depth, gentlest: scope.cx.number(0.0) };
-    contact.rebound(scope, [&plane.elasticity, &plane.friction], path, earlier_velocity)
+) -> Lowered<()> {
+    let (cx, space) = (scope.cx, scope.particle().space);
+    let centre = || towards(scope, &obstacle.point, &path.join("point"), obstacle.world);
+    let step = || scope.particle().velocity * dt;
+    let meet = |touches, normal, depth| {
+        let contact = Contact { touches, normal, depth, gentlest: cx.number(0.0) };
+        contact.rebound(scope, [&obstacle.elasticity, &obstacle.friction], path, earlier_velocity)
+    };
+    let plane = |normal: Vector<'g>, depth: Num<'g>| meet(step().dot(normal).less(depth), normal, depth);
+    match Solid::new(scope, &obstacle.sphere, &obstacle.cuboid, path)? {
+        None => {
+            let normal =
+                scope.vector_or(&obstacle.normal, &path.join("normal"), [0.0, 1.0, 0.0])?.normalize();
+            let normal = cx.turn(normal, if obstacle.world { Space::World } else { space }, space);
+            plane(normal, centre()?.dot(normal))
+        }
+        Some(solid) if !obstacle.inside => {
+            let (beyond, normal) = solid.side(-centre()?);
+            meet(solid.meets(-centre()?, step()), normal, -beyond)
+        }
+        // In a corner, a particle may meet a wall of each pair in one step.
+        Some(Solid::Box(half)) => (0..3).try_for_each(|axis| {
+            let offset = centre()?[axis];
+            let inward = step()[axis].greater(offset).select(-1.0, 1.0);
+            plane(
+                Vector::from_fn(3, |at| if at == axis { inward } else { cx.number(0.0) }),
+                offset * inward - half[axis],
+            )
+        }),
+        Some(Solid::Sphere(radius)) => {
+            let normal = (centre()? - step()).normalize();
+            plane(normal, centre()?.dot(normal) - radius)
+        }
+    }
 }
 
 /// `reach` is the ray that gave `hit`.
@@ -91,7 +185,7 @@ pub fn collide<'g>(
     earlier_velocity: Vector<'g>,
     reach: Vector<'g>,
     hit: Hit<'g>,
-) -> Lowered<Particle<'g>> {
+) -> Lowered<()> {
     let normal = scope.cx.turn(hit.normal, Space::World, scope.particle().space);
     let (depth, gentlest) =
         (reach.dot(normal) * hit.fraction + SKIN, scope.cx.number(2.0 * SKIN / scope.cx.tick));
@@ -108,7 +202,7 @@ impl<'g> Contact<'g> {
         [elasticity, friction]: [&Option<Value>; 2],
         path: &FieldPath,
         earlier_velocity: Vector<'g>,
-    ) -> Lowered<Particle<'g>> {
+    ) -> Lowered<()> {
         let (Self { touches, normal, depth, gentlest }, mut particle) = (self, scope.particle());
         let elasticity = scope.number_or(elasticity, &path.join("elasticity"), 0.5)?;
         let friction = scope.number_or(friction, &path.join("friction"), 0.0)?;
@@ -120,6 +214,7 @@ impl<'g> Contact<'g> {
         particle.position = (particle.position + normal * depth).when(touches, particle.position);
         particle.velocity = rebound.when(touches & approach.less(0.0), particle.velocity);
         particle.collided = particle.collided | (touches & impact.less(-gentlest));
-        Ok(particle)
+        scope.particle.replace(Some(particle));
+        Ok(())
     }
 }

@@ -114,7 +114,7 @@ fn groups(plan: &Plan) -> Vec<Group> {
     let sprites = plan.pools.iter().filter_map(|pool| pool.layer?.sprite.as_ref());
     let mut groups = IndexMap::<Result<&String, usize>, Group>::new();
     for (index, sprite) in sprites.enumerate() {
-        let joints = match sprite.ribbon.as_ref().map(|ribbon| ribbon.segments) {
+        let joints = match sprite.ribbon.as_ref().map(|ribbon| ribbon.resolved_segments()) {
             None => Joints::None,
             Some(None) => Joints::Particles,
             Some(Some(segments)) => Joints::Each(usize::from(segments) + 1),

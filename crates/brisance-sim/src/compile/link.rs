@@ -166,7 +166,9 @@ impl<'g> Linker<'_, 'g> {
             }),
             style: Style {
                 material: 0,
-                facing: sprite.facing,
+                facing: sprite.resolved_facing(),
+                mirror: sprite.mirror,
+                frame_steps: super::look::frame_steps(sprite),
                 axis: look.sprite.fixed_axis,
                 up: sprite.up,
                 toward_eye: sprite.toward_eye,
@@ -175,7 +177,8 @@ impl<'g> Linker<'_, 'g> {
                 sheet: sprite.sheet.unwrap_or([1; 2]),
                 ribbon: sprite.ribbon.as_ref().map(|ribbon| RibbonStyle {
                     has_axis: sprite.axis.is_some(),
-                    repeats: ribbon.v.is_none() && ribbon.segments.is_none(),
+                    ring: ribbon.ring.is_some(),
+                    repeats: ribbon.v.is_none() && ribbon.resolved_segments().is_none(),
                     fade_ends: ribbon.fade_ends,
                 }),
             },
@@ -184,7 +187,7 @@ impl<'g> Linker<'_, 'g> {
             records: sprite
                 .ribbon
                 .as_ref()
-                .and_then(|ribbon| ribbon.segments)
+                .and_then(|ribbon| ribbon.resolved_segments())
                 .map_or(1, |count| usize::from(count) + 1),
             view: [program(&unscaled), program(record)],
             extent: program(&look.sprite.extent),

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use brisance_effect::limits::SHEET_CELLS;
 use brisance_effect::{Facing, FieldPath, Layer, Order, Space, Sprite, Value};
 use brisance_kernel::Num;
 
 use super::collision::Hit;
 use super::motion::{time_scale, travel};
-use super::plan::Plan;
+use super::plan::{Plan, inherited};
 use crate::language::{Context, Definitions, Input, Lowered, Particle, Row, Scope, Uniform, Vector};
 use crate::record::Unpacked;
 
@@ -29,6 +30,7 @@ impl<'g> Definitions<'g> for Looks<'g> {
         // A size written as one number reads as one, so that a child can use its parent's anywhere.
         let value = value.as_ref().unwrap_or(&default);
         let shaped = scope.shaped(value, &self.path.join(name), widths)?;
+        let shaped = scope.particle().vars.get(&inherited(name)).map_or(shaped, |&parents| shaped * parents);
         Ok(if name == "size" && shaped[0] == shaped[1] { shaped[0].into() } else { shaped })
     }
 }
@@ -97,6 +99,11 @@ pub fn inspection<'g>(scope: &Scope<'g>) -> Lowered<Vec<Num<'g>>> {
     Ok(parts.iter().flat_map(|part| part.iter().copied()).collect())
 }
 
+/// How many steps of a record's cell make one frame. Blending uses the values that the sheet leaves free.
+pub fn frame_steps(sprite: &Sprite) -> u16 {
+    if sprite.frame_blend { (SHEET_CELLS as usize / sprite.frame_count()) as u16 } else { 1 }
+}
+
 /// The formulas of a layer's sprites.
 pub struct SpriteLook<'g> {
     /// The eight words of the record, then a float that rises in drawing order.
@@ -122,27 +129,49 @@ pub fn sprite<'g>(
     let (own_size, color, own_rotation) = (scope.get("size")?, scope.get("color")?, scope.get("rotation")?);
     bind_camera(scope);
     let ribbon = sprite.ribbon.as_ref();
-    if ribbon.is_some_and(|ribbon| ribbon.segments.is_some()) {
+    if ribbon.is_some_and(|ribbon| ribbon.resolved_segments().is_some()) {
         scope.bind("along", cx.uniform(Uniform::Along, 1));
     }
     let field = |value: &Option<Value>, key, widths, default: Vector<'g>| {
         value.as_ref().map_or(Ok(default), |value| scope.shaped(value, &path.join(key), widths))
     };
-    let position = drawn_position(scope) + scope.vector_or(&sprite.offset, &path.join("offset"), [0.0; 3])?;
+    let mut position =
+        drawn_position(scope) + scope.vector_or(&sprite.offset, &path.join("offset"), [0.0; 3])?;
     let size = field(&sprite.size, "size", &[1, 2][..], own_size)?;
-    let size = Vector::from([size.at(0), size.at(1)]) * cx.scale();
+    let stretch = scope.number_or(&sprite.stretch, &path.join("stretch"), 0.0)? * particle.velocity.length();
+    let mut size = Vector::from([size.at(0), size.at(1) + stretch]);
 
-    let axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
-    let has_axis = if ribbon.is_some() { sprite.axis.is_some() } else { sprite.facing != Facing::Camera };
+    let mut axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
+    if let Some(thickness) = ribbon.and_then(|ribbon| ribbon.ring.as_ref()) {
+        let normal = if sprite.facing == Facing::Across {
+            axis
+        } else {
+            cx.turn(cx.uniform(Uniform::Forward, 3), Space::World, particle.space)
+        };
+        let (sin, cos) = cx.uniform(Uniform::Along, 1)[0].sin_cos_turns();
+        axis = normal.perpendicular() * cos + normal.normalize().cross(normal.perpendicular()) * sin;
+        let radius = size[0].max(0.0) * 0.5;
+        size[0] = scope.number(thickness, &path.join("ribbon").join("ring"))?.clamp(0.0, radius);
+        position = position
+            + cx.turn(axis, particle.space, Space::World).map(|part| part.clamp(-1.0, 1.0))
+                * (radius - size[0] * 0.5);
+    }
+    let size = size * cx.scale();
+    let has_axis = if let Some(ribbon) = ribbon {
+        sprite.axis.is_some() || ribbon.ring.is_some()
+    } else {
+        sprite.resolved_facing() != Facing::Camera
+    };
     let fixed_axis = axis.normalize().constant().filter(|_| has_axis);
     let own_axis = (has_axis && fixed_axis.is_none()).then(|| cx.turn(axis, particle.space, Space::World));
     let turns_with_instance = particle.space == Space::Local
-        && (fixed_axis.is_some() || sprite.up.is_some() || sprite.facing == Facing::Across);
+        && (fixed_axis.is_some() || sprite.up.is_some() || sprite.resolved_facing() == Facing::Across);
     let first_style =
         if turns_with_instance { cx.instance(Row::Drawn, 3) } else { cx.uniform(Uniform::Style, 1)[0] };
 
-    let cells = sprite.sheet.map_or(1.0, |[columns, rows]| f32::from(columns) * f32::from(rows));
-    let frame = scope.number_or(&sprite.frame, &path.join("frame"), 0.0)?.floor();
+    let cells = (sprite.frame_count() * usize::from(frame_steps(sprite))) as f32;
+    let frame =
+        (scope.number_or(&sprite.frame, &path.join("frame"), 0.0)? * f32::from(frame_steps(sprite))).floor();
     let seen = from_camera(cx, position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
     let mut record = Unpacked {
         position: seen,
@@ -161,7 +190,7 @@ pub fn sprite<'g>(
         record.rotation = cx.number(0.0);
     }
     let key = match order {
-        _ if ribbon.is_some_and(|ribbon| ribbon.segments.is_none()) => particle.strand,
+        _ if ribbon.is_some_and(|ribbon| ribbon.resolved_segments().is_none()) => particle.strand,
         Order::OldestFirst => -particle.age,
         Order::NewestFirst => particle.age,
         Order::Depth => seen.dot(-cx.uniform(Uniform::Forward, 3)),

@@ -5,6 +5,7 @@
 
 mod birth;
 mod collision;
+mod forces;
 mod formulas;
 mod link;
 mod look;
@@ -15,6 +16,7 @@ mod props;
 mod shape;
 mod step;
 mod storage;
+mod surface;
 mod timing;
 
 use std::sync::Arc;

@@ -1,9 +1,10 @@
 //! Ageing, forces and movement.
 
-use brisance_effect::{Attractor, FieldPath, Layer, Motion, Value};
+use brisance_effect::{FieldPath, Layer, Motion};
 use brisance_kernel::Num;
 
 use super::collision::{self, Hit};
+use super::forces;
 use crate::language::{Lowered, Particle, Scope, Seeds, Vector, Writable};
 
 /// A particle within a thousandth of a tick of its lifetime is still alive, whatever the rounding.
@@ -67,28 +68,37 @@ pub fn advance<'g>(
     for (index, motion) in layer.motion.iter().enumerate() {
         let path = path.join("motion").join(index);
         let mut particle = scope.particle();
+        let mut push = |acceleration: Vector<'g>| particle.velocity = particle.velocity + acceleration * dt;
         match motion {
             Motion::Gravity(pull) => {
-                particle.velocity[1] = particle.velocity[1] - scope.number(pull, &path.join("gravity"))? * dt;
+                push(cx.vector(&[0.0, -1.0, 0.0]) * scope.number(pull, &path.join("gravity"))?)
             }
-            Motion::Accelerate(by) => {
-                particle.velocity =
-                    particle.velocity + scope.shaped(by, &path.join("accelerate"), &[3])? * dt;
+            Motion::Accelerate(by) => push(scope.shaped(by, &path.join("accelerate"), &[3])?),
+            Motion::Attractor(force) => push(forces::attractor(scope, force, &path.join("attractor"))?),
+            Motion::Vortex(force) => push(forces::vortex(scope, force, &path.join("vortex"))?),
+            Motion::Turbulence(force) => push(forces::turbulence(scope, force, &path.join("turbulence"))?),
+            Motion::SpeedLimit(limit) => {
+                let limit = scope.number(limit, &path.join("speed_limit"))?.max(0.0);
+                particle.velocity = particle.velocity * (limit / particle.velocity.length()).min(1.0);
+            }
+            Motion::KillInside(volume) => {
+                died = died | collision::contains(scope, volume, &path.join("kill_inside"))?
+            }
+            Motion::KillOutside(volume) => {
+                died = died | !collision::contains(scope, volume, &path.join("kill_outside"))?
             }
             Motion::Drag(drag) => {
                 particle.velocity = particle.velocity * (-scope.number(drag, &path.join("drag"))? * dt).exp();
             }
-            Motion::Attractor(attractor) => {
-                particle.velocity = particle.velocity + pull(scope, attractor, &path.join("attractor"))? * dt;
-            }
-            Motion::Bounce(plane) => {
-                particle = collision::bounce(scope, plane, &path.join("bounce"), before.velocity, dt)?
+            Motion::Bounce(obstacle) => {
+                collision::bounce(scope, obstacle, &path.join("bounce"), before.velocity, dt)?;
+                continue;
             }
             Motion::Collide(collide) => {
                 let reach = particle.velocity * (dt + collision::SKIN / particle.velocity.length());
                 ray = collision::ray(scope, reach, died);
-                particle =
-                    collision::collide(scope, collide, &path.join("collide"), before.velocity, reach, hit)?;
+                collision::collide(scope, collide, &path.join("collide"), before.velocity, reach, hit)?;
+                continue;
             }
             Motion::Cast(cast) => {
                 ray = collision::ray(
@@ -121,25 +131,4 @@ pub fn travel<'g>(scope: &Scope<'g>, layer: &Layer, path: &FieldPath) -> Lowered
         Some(travel) => scope.shaped(travel, &path.join("travel"), &[3]),
         None => Ok(scope.particle().velocity),
     }
-}
-
-/// From the particle to a point that is measured from the instance or, if `world`, from the world's origin.
-pub fn towards<'g>(
-    scope: &Scope<'g>,
-    point: &Option<Value>,
-    path: &FieldPath,
-    world: bool,
-) -> Lowered<Vector<'g>> {
-    let (cx, particle, point) = (scope.cx, scope.particle(), scope.vector_or(point, path, [0.0; 3])?);
-    let point =
-        if world { cx.stored_position(point, particle.space) } else { point + cx.origin(particle.space) };
-    Ok(point - particle.position)
-}
-
-fn pull<'g>(scope: &Scope<'g>, attractor: &Attractor, path: &FieldPath) -> Lowered<Vector<'g>> {
-    let offset = towards(scope, &attractor.position, &path.join("position"), attractor.world)?;
-    let strength = scope.number(&attractor.strength, &path.join("strength"))?;
-    let radius = scope.number_or(&attractor.radius, &path.join("radius"), 0.0)?;
-    let distance = offset.length();
-    Ok(offset * (strength * (1.0 - distance / radius).max(0.0) / distance))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use brisance_effect::{Effect, Emitter, FieldPath, Layer, Problem, Space, Spawn};
+use brisance_effect::{Effect, Emitter, Expression, FieldPath, Layer, Problem, Space, Spawn};
 use indexmap::IndexMap;
 
 use crate::language::{Context, Input, Particle, Row, Scope, Slot};
@@ -93,6 +93,30 @@ impl EmitterPlan {
     }
 }
 
+/// The variable in which particles keep their parent's `color` or `size`. No expression can spell it.
+pub fn inherited(look: &str) -> String {
+    format!("inherited {look}")
+}
+
+fn keep_inherited_looks(emitters: &mut [Emitter]) {
+    for look in ["color", "size"] {
+        let takes = |emitter: &Emitter| {
+            let has_parent = emitter.spawn.as_ref().is_some_and(|spawn| spawn.from.is_some());
+            has_parent
+                && emitter
+                    .inherit
+                    .as_ref()
+                    .is_some_and(|own| if look == "color" { own.color } else { own.size })
+        };
+        if emitters.iter().any(takes) {
+            for emitter in &mut *emitters {
+                let parents = Expression::parse(&format!("parent.{look}")).ok().filter(|_| takes(emitter));
+                emitter.vars.insert(inherited(look), parents.map_or(1.0.into(), Into::into));
+            }
+        }
+    }
+}
+
 impl<'e> Plan<'e> {
     /// `effect` has passed its own validation.
     pub fn new(effect: &'e Effect) -> Self {
@@ -117,6 +141,7 @@ impl<'e> Plan<'e> {
                 let spawn = Some(Spawn { burst: Some(0.0.into()), ..Spawn::default() });
                 resolved = Layer { spawn, ..layer.clone() }.resolved_emitters();
             }
+            keep_inherited_looks(&mut resolved);
             for (number, fields) in resolved.into_iter().enumerate() {
                 let spawn = fields.spawn.clone().unwrap_or_default();
                 let source = spawn

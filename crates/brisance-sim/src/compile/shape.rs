@@ -1,11 +1,12 @@
 //! Random points of shapes, and random directions.
 
-use brisance_effect::{Cone, ConeDensity, FieldPath, Shape, Surface, SurfacePoints};
+use brisance_effect::{Cone, ConeDensity, FieldPath, Fill, Problem, Shape, Value};
 use brisance_kernel::Num;
 
+use super::surface;
 use crate::language::{Draws, Lowered, Scope, Vector};
 
-/// A point of a shape, and the way that the shape faces there.
+/// A point of a shape, and the way that the shape faces there: outwards, or +Y for a flat or straight one.
 pub struct Point<'g> {
     pub position: Vector<'g>,
     pub normal: Vector<'g>,
@@ -13,87 +14,74 @@ pub struct Point<'g> {
 
 pub fn point_in<'g>(scope: &Scope<'g>, shape: &Option<Shape>, path: &FieldPath) -> Lowered<Point<'g>> {
     let (cx, mut draws) = (scope.cx, Draws::new(scope, path));
-    let level = |position| Ok(Point { position, normal: cx.vector(&[0.0, 1.0, 0.0]) });
-    let Some(shape) = shape else { return level(cx.vector(&[0.0; 3])) };
-    if let Some(extents) = &shape.cuboid {
-        return level(draws.in_box() * (scope.shaped(extents, &path.join("box"), &[1, 3])? * cx.number(0.5)));
-    }
-    if let Some(radii) = &shape.sphere {
-        let position = draws.in_sphere() * scope.shaped(radii, &path.join("sphere"), &[1, 3])?;
-        return Ok(Point { position, normal: position.normalize() });
-    }
-    if let Some(surface) = shape.surface.as_ref().map(|name| &cx.effect.surfaces[name]) {
-        cx.spend(surface.triangles.len() / 8, path)?;
-        return Ok(point_on(scope, surface, shape.points, &mut draws));
-    }
-    let point = draws.in_disc() * scope.number_or(&shape.disc, &path.join("disc"), 0.0)?;
-    level([point[0], cx.number(0.0), point[1]].into())
+    let (up, zero) = (cx.vector(&[0.0, 1.0, 0.0]), cx.number(0.0));
+    let Some(shape) = shape else { return Ok(Point { position: up * zero, normal: up }) };
+    let skin = shape.fill == Some(Fill::Surface);
+    let read = |value: &Option<Value>, key, widths| {
+        value.as_ref().map(|value| scope.shaped(value, &path.join(key), widths)).transpose()
+    };
+    // Round shapes take a level direction, and a share of their radius.
+    let around = |draws: &mut Draws<'g>| {
+        let direction = draws.on_circle(cx.number(1.0));
+        (
+            Vector::from([direction[0], zero, direction[1]]),
+            if skin { cx.number(1.0) } else { draws.unit().sqrt() },
+        )
+    };
+    let (position, normal) = if let Some(line) = read(&shape.line, "line", &[3][..])? {
+        (line * (draws.unit() - 0.5), up)
+    } else if let Some(extents) = read(&shape.cuboid, "box", &[1, 3])? {
+        let inside = draws.in_box();
+        let (point, normal) = if skin { on_face(inside, extents, draws.unit()) } else { (inside, up) };
+        (point * (extents * cx.number(0.5)), normal)
+    } else if let Some(radii) = read(&shape.sphere, "sphere", &[1, 3])? {
+        let position = if skin { draws.on_sphere() } else { draws.in_sphere() } * radii;
+        (position, position.normalize())
+    } else if let Some(radius) = read(&shape.disc, "disc", &[1])? {
+        let (outward, share) = around(&mut draws);
+        (outward * (radius * share), if skin { outward } else { up })
+    } else if let Some(radii) = read(&shape.ring, "ring", &[1, 2])? {
+        let ((outward, share), squares) = (around(&mut draws), radii * radii);
+        (outward * squares[0].mix(squares[1], share * share).sqrt(), outward)
+    } else if let Some(size) = read(&shape.cylinder, "cylinder", &[2])? {
+        let (outward, share) = around(&mut draws);
+        (outward * (size[0] * share) + up * (size[1] * (draws.unit() - 0.5)), outward)
+    } else if let Some(size) = read(&shape.cone, "cone", &[2])? {
+        let (outward, share) = around(&mut draws);
+        // The side's rings grow with the height, and the solid's slices with its square.
+        let height = draws.unit().max(draws.unit()).max(if skin { zero } else { draws.unit() });
+        (
+            (outward * (size[0] * share) + up * size[1]) * height,
+            (outward * size[1] - up * size[0]).normalize(),
+        )
+    } else if let Some(radii) = read(&shape.torus, "torus", &[2])? {
+        let ((outward, share), tube) = (around(&mut draws), draws.on_circle(cx.number(1.0)));
+        // The outer half is larger than the inner: a point moves to its mirror image in proportion.
+        let kept = (draws.unit() * (radii[0] * 2.0)).less(radii[0] + tube[0] * share * radii[1]);
+        let normal = outward * kept.select(tube[0], -tube[0]) + up * tube[1];
+        (outward * radii[0] + normal * (share * radii[1]), normal)
+    } else if let Some(mesh) = shape.surface.as_ref().map(|name| &cx.effect.surfaces[name]) {
+        cx.spend(mesh.triangles.len() / 8, path)?;
+        if shape.fill != Some(Fill::Volume) {
+            return Ok(surface::point_on(scope, mesh, shape.points, &mut draws));
+        }
+        cx.spend(mesh.triangles.len(), path)?;
+        let hollow = || Problem::new(path.join("fill"), "the surface encloses no volume");
+        (surface::point_within(scope, mesh, &mut draws).ok_or_else(hollow)?, up)
+    } else {
+        (up * zero, up)
+    };
+    Ok(Point { position, normal })
 }
 
-fn point_on<'g>(
-    scope: &Scope<'g>,
-    surface: &Surface,
-    points: SurfacePoints,
-    draws: &mut Draws<'g>,
-) -> Point<'g> {
-    let (graph, count) = (scope.cx.graph, surface.triangles.len());
-    let corners = || surface.triangles.as_flattened().iter().map(|&vertex| vertex as usize).enumerate();
-    let positions: Vec<_> = corners().map(|(_, vertex)| surface.positions[vertex]).collect();
-    let faces: Vec<_> = positions.as_chunks().0.iter().map(|&triangle| face(triangle)).collect();
-    let normal = |(corner, vertex): (usize, usize)| {
-        surface.normals.get(vertex).map_or(faces[corner / 3].0, |&own| own)
-    };
-    let normals: Vec<_> = corners().map(normal).collect();
-    let at_corner = |values: &[[f32; 3]], corner: Num<'g>| {
-        Vector::from_fn(3, |axis| {
-            corner.lookup(graph.table(&values.iter().map(|v| v[axis]).collect::<Vec<_>>()))
-        })
-    };
-    let mut below = |count: usize| (draws.unit() * count as f32).floor().min(count as f32 - 1.0);
-    let triangle = match points {
-        SurfacePoints::Corners | SurfacePoints::CornersButLast => {
-            let corner = below(count * 3 - usize::from(points == SurfacePoints::CornersButLast)).to_int();
-            return Point { position: at_corner(&positions, corner), normal: at_corner(&normals, corner) };
-        }
-        SurfacePoints::Triangles => below(count),
-        SurfacePoints::Area => {
-            let (column, (keep, alias)) =
-                (below(count), alias_tables(faces.iter().map(|face| face.1).collect()));
-            let entry = |table: &[f32]| column.to_int().lookup(graph.table(table));
-            draws.unit().less(entry(&keep)).select(column, entry(&alias))
-        }
-    };
-    let (across, along) = (draws.unit().sqrt(), draws.unit());
-    let blend = |values: &[[f32; 3]]| {
-        let [a, b, c] = [0.0, 1.0, 2.0].map(|corner| at_corner(values, (triangle * 3.0 + corner).to_int()));
-        a + ((b - a) + (c - b) * along) * across
-    };
-    Point { position: blend(&positions), normal: blend(&normals) }
-}
-
-/// A triangle's unit normal, and twice its area.
-fn face(corners: [[f32; 3]; 3]) -> ([f32; 3], f64) {
-    let [a, b] = [1, 2]
-        .map(|corner| [0, 1, 2].map(|axis| f64::from(corners[corner][axis]) - f64::from(corners[0][axis])));
-    let cross = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| a[i] * b[j] - a[j] * b[i]);
-    let length = cross.iter().map(|part| part * part).sum::<f64>().sqrt();
-    (cross.map(|part| if length > 0.0 { (part / length) as f32 } else { 0.0 }), length)
-}
-
-/// Vose's alias method: entry `i` stands for itself with the first table's probability, else for the second's entry.
-fn alias_tables(mut weights: Vec<f64>) -> (Vec<f32>, Vec<f32>) {
-    let mean = weights.iter().sum::<f64>() / weights.len() as f64;
-    let (mut keep, mut alias) = (vec![1.0; weights.len()], vec![0.0; weights.len()]);
-    let (mut light, mut heavy): (Vec<_>, Vec<_>) =
-        (0..weights.len()).partition(|&entry| weights[entry] < mean);
-    while let (Some(short), Some(&donor)) = (light.pop(), heavy.last()) {
-        (keep[short], alias[short]) = ((weights[short] / mean) as f32, donor as f32);
-        weights[donor] -= mean - weights[short];
-        if weights[donor] < mean {
-            light.extend(heavy.pop());
-        }
-    }
-    (keep, alias)
+/// Pushes a point of the box from −1 to 1 onto a face, chosen by area. Returns it with that face's normal.
+fn on_face<'g>(point: Vector<'g>, extents: Vector<'g>, draw: Num<'g>) -> (Vector<'g>, Vector<'g>) {
+    let areas = Vector::from_fn(3, |axis| (extents[(axis + 1) % 3] * extents[(axis + 2) % 3]).abs());
+    let place = draw * (areas[0] + areas[1] + areas[2]);
+    let (first, early) = (place.less(areas[0]), place.less(areas[0] + areas[1]));
+    let chosen = [first, early & !first, !early];
+    let normal = Vector::from_fn(3, |axis| chosen[axis].select(point[axis].less(0.0).select(-1.0, 1.0), 0.0));
+    (Vector::from_fn(3, |axis| chosen[axis].select(normal[axis], point[axis])), normal)
 }
 
 pub fn direction_in<'g>(scope: &Scope<'g>, cone: &Cone, path: &FieldPath) -> Lowered<Vector<'g>> {

@@ -1,5 +1,6 @@
 //! Piecewise-linear curves and indexed choices.
 
+use brisance_effect::Interpolation;
 use brisance_kernel::Num;
 
 use super::Vector;
@@ -8,8 +9,13 @@ use super::functions::match_widths;
 /// From this many constant values on, a look-up is quicker than arithmetic on each.
 const TABLE_FROM: usize = 10;
 
-/// Straight lines through `values` at `positions`, read at `x`.
-pub fn curve<'g>(x: Num<'g>, positions: &[f32], values: &mut [Vector<'g>]) -> Result<Vector<'g>, String> {
+/// The curve through `values` at `positions`, read at `x`.
+pub fn curve<'g>(
+    x: Num<'g>,
+    positions: &[f32],
+    values: &mut [Vector<'g>],
+    way: Interpolation,
+) -> Result<Vector<'g>, String> {
     let (Some(&first), Some(&last)) = (positions.first(), positions.last()) else {
         return Err("a curve needs at least one key".into());
     };
@@ -21,19 +27,56 @@ pub fn curve<'g>(x: Num<'g>, positions: &[f32], values: &mut [Vector<'g>]) -> Re
     let step = (last - first) / spans;
     let on_grid =
         |(index, position): (usize, &f32)| (first + index as f32 * step - position).abs() < step * 1e-3;
-    if is_table(values) && positions.iter().enumerate().all(on_grid) {
+    if way == Interpolation::Linear && is_table(values) && positions.iter().enumerate().all(on_grid) {
         let place = ((x - first) * (1.0 / step)).clamp(0.0, spans);
         let (from, to) = (pick_matched(place, values), pick_matched(place, &values[1..]));
         return Ok(from.zip(to, |from, to| from.mix(to, place.fract().saturate())));
     }
     let mut sum = values[0];
-    for (at, value) in positions.windows(2).zip(values.windows(2)) {
-        let slope = 1.0 / (at[1] - at[0]);
-        let part =
-            if slope.is_finite() { ((x - at[0]) * slope).saturate() } else { x.at_least(at[0]).indicator() };
-        sum = sum + (value[1] - value[0]) * part;
+    for (key, (at, value)) in positions.windows(2).zip(values.windows(2)).enumerate() {
+        let (rise, length) = (value[1] - value[0], at[1] - at[0]);
+        let part = ((x - at[0]) * (1.0 / length)).saturate();
+        sum = match way {
+            _ if way == Interpolation::Step || !(1.0 / length).is_finite() => {
+                sum + rise * x.at_least(at[1]).indicator()
+            }
+            Interpolation::Smooth => {
+                let [start, end] =
+                    [key, key + 1].map(|key| tangent(positions, values, key) * x.graph().number(length));
+                let cubic = start + end - rise - rise;
+                sum + ((cubic * part + (rise - start - cubic)) * part + start) * part
+            }
+            _ => sum + rise * part,
+        };
     }
     Ok(sum)
+}
+
+/// The slope of a smooth curve at a key: level at the ends and at turning points, and elsewhere the
+/// harmonic mean of the neighbouring lines', which never overshoots (Fritsch and Butland, 1984).
+fn tangent<'g>(positions: &[f32], values: &[Vector<'g>], key: usize) -> Vector<'g> {
+    let number = |value| values[0][0].graph().number(value);
+    if key == 0 || key + 1 == values.len() {
+        return values[key] * number(0.0);
+    }
+    let [before, after] = [key - 1, key]
+        .map(|from| (values[from + 1] - values[from]) / number(positions[from + 1] - positions[from]));
+    before.zip(after, |before, after| (before * after).max(0.0) * 2.0 / (before + after))
+}
+
+/// One of `values`, by a `draw` from 0 to 1.
+pub fn choose<'g>(draw: Num<'g>, weights: &[f32], values: &mut [Vector<'g>]) -> Result<Vector<'g>, String> {
+    let total: f32 = weights.iter().sum();
+    if weights.len() != values.len() || !total.is_normal() || weights.iter().any(|&weight| weight < 0.0) {
+        return Err("a choice needs values, with a weight of 0 or more for each and not 0 for all".into());
+    }
+    match_widths(values)?;
+    let starts =
+        weights.iter().scan(0.0, |before, weight| Some(std::mem::replace(before, *before + weight) / total));
+    Ok(starts
+        .zip(&*values)
+        .skip(1)
+        .fold(values[0], |chosen, (start, value)| value.when(draw.at_least(start), chosen)))
 }
 
 /// The value at `floor(index)`, clamped.
@@ -74,7 +117,7 @@ pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) ->
                 * ((x - ends[part]) * if length == 0.0 { 0.0 } else { 1.0 / length })
     };
     let keyed = if 0.0 < first && first < second && second < 1.0 {
-        curve(x, &ends, &mut values.to_vec())?
+        curve(x, &ends, &mut values.to_vec(), Interpolation::Linear)?
     } else {
         line(0).when(x.less(first), line(1).when(x.less(second), line(2)))
     };

@@ -2,9 +2,10 @@
 
 use std::f32::consts::PI;
 
+use brisance_effect::Interpolation;
 use brisance_kernel::Num;
 
-use super::{Draws, Seeds, Vector, curve, quaternion};
+use super::{Draws, Row, Scope, Vector, curve, noise, quaternion};
 
 const DEGREES: f32 = 180.0 / PI;
 
@@ -18,7 +19,10 @@ enum Body {
     Random {
         fresh: bool,
     },
-    Curve,
+    Curve(Interpolation),
+    Choose,
+    /// On a point, and a seed that all of an instance shares.
+    Field(for<'g> fn(Vector<'g>, Num<'g>) -> Vector<'g>),
     Envelope,
     Pick,
 }
@@ -54,7 +58,12 @@ const FUNCTIONS: &[(&str, &str, Body)] = &[
     ("cross", "a, b", Body::Whole(&[3, 3], |v| v[0].cross(v[1]))),
     ("perpendicular", "v", Body::Whole(&[3], |v| v[0].perpendicular())),
     ("rotate", "v, axis, degrees", Body::Whole(&[3, 3, 1], |v| rotate(v[0], v[1], v[2][0]))),
-    ("curve", "x, x0, y0, x1, y1, ...", Body::Curve),
+    ("curve", "x, x0, y0, x1, y1, ...", Body::Curve(Interpolation::Linear)),
+    ("step_curve", "x, x0, y0, x1, y1, ...", Body::Curve(Interpolation::Step)),
+    ("smooth_curve", "x, x0, y0, x1, y1, ...", Body::Curve(Interpolation::Smooth)),
+    ("choose", "weight0, a, weight1, b, ...", Body::Choose),
+    ("noise", "point", Body::Field(|point, seed| noise::noise(point, seed).into())),
+    ("curl_noise", "point", Body::Field(noise::curl)),
     ("envelope", "x, v0, v1, v2, v3, at1, at2, frequency, amplitude, phase, steps", Body::Envelope),
     ("turn", "axis, degrees", Body::Whole(&[3, 1], |v| quaternion::turn(v[0], v[1][0]))),
     ("compose", "second, first", Body::Whole(&[4, 4], |v| quaternion::compose(v[0], v[1]))),
@@ -78,10 +87,11 @@ pub fn call<'g>(
     name: &str,
     arguments: &mut [Vector<'g>],
     draws: &mut Draws<'g>,
-    seeds: Seeds<'g>,
+    scope: &Scope<'g>,
 ) -> Option<Result<Vector<'g>, String>> {
     let (_, parameters, body) = FUNCTIONS.iter().find(|function| function.0 == name)?;
     let counted = arguments.len() == parameters.split_terminator(',').count();
+    let seeds = scope.seeds.get();
     draws.seed = if matches!(body, Body::Random { fresh: true }) { seeds.fresh } else { seeds.fixed };
     Some(match (body, arguments) {
         (Body::Each(each), arguments) if counted => match_widths(arguments).map(|width| {
@@ -106,14 +116,14 @@ pub fn call<'g>(
         (Body::Pick, [index, values @ ..]) if index.len() == 1 && !values.is_empty() => {
             curve::pick(index[0], values)
         }
-        (Body::Curve, [x, keys @ ..]) if x.len() == 1 && keys.len() % 2 == 0 => {
-            let positions = keys.iter().step_by(2).map(|position| position.constant::<1>().map(|[at]| at));
-            let mut values: Vec<_> = keys.iter().copied().skip(1).step_by(2).collect();
-            match positions.collect::<Option<Vec<_>>>() {
-                Some(positions) => curve::curve(x[0], &positions, &mut values),
-                None => Err("the positions of a curve's keys must be constant numbers".into()),
-            }
+        (Body::Field(field), [point]) if point.len() <= 3 => {
+            let padded = Vector::from_fn(3, |axis| point.get(axis).map_or(scope.cx.number(0.0), |&own| own));
+            Ok(field(padded, scope.cx.instance(Row::Origin, 3)))
         }
+        (Body::Curve(way), [x, keys @ ..]) if x.len() == 1 => pairs(keys, "position")
+            .and_then(|(positions, mut values)| curve::curve(x[0], &positions, &mut values, *way)),
+        (Body::Choose, options) => pairs(options, "weight")
+            .and_then(|(weights, mut values)| curve::choose(draws.unit(), &weights, &mut values)),
         (Body::Envelope, [x, rest @ ..]) if counted && x.len() == 1 => {
             let (values, numbers) = rest.split_at_mut(4);
             match numbers.iter().map(|number| number.constant::<1>()).collect::<Option<Vec<_>>>() {
@@ -125,6 +135,14 @@ pub fn call<'g>(
         }
         _ => Err(format!("the arguments do not fit `{name}({parameters})`")),
     })
+}
+
+/// Arguments that alternate between constants, called `what`, and values.
+fn pairs<'g>(arguments: &[Vector<'g>], what: &str) -> Result<(Vec<f32>, Vec<Vector<'g>>), String> {
+    let pairs = arguments.chunks(2).map(|pair| Some((pair[0].constant::<1>()?[0], *pair.get(1)?)));
+    pairs
+        .collect::<Option<_>>()
+        .ok_or_else(|| format!("each value must come after its {what}, which is a constant number"))
 }
 
 /// Widens all of `values` to the widest, and returns that width.

@@ -4,6 +4,7 @@ mod context;
 mod curve;
 mod functions;
 mod input;
+pub mod noise;
 mod particle;
 pub mod quaternion;
 mod scope;

@@ -152,7 +152,7 @@ impl<'a, 'g> Terms<'a, 'g> {
 
     fn call(&mut self, term: &Term, name: &str, arguments: &'a [Term]) -> Lowered<Vector<'g>> {
         let mut arguments = self.values(arguments)?;
-        match functions::call(name, &mut arguments, &mut self.draws, self.scope.seeds.get()) {
+        match functions::call(name, &mut arguments, &mut self.draws, self.scope) {
             Some(result) => result.or_else(|message| self.fail(term, message)),
             None => {
                 let problem = self.problem(term, format!("there is no function `{name}`"));

@@ -1,6 +1,6 @@
 //! Fields of the model as formulas.
 
-use brisance_effect::{Curve, Envelope, Expression, FieldPath, Problem, Value};
+use brisance_effect::{Choice, Curve, Envelope, Expression, FieldPath, Problem, Value};
 use brisance_kernel::{Num, hash};
 
 use super::terms::Terms;
@@ -83,13 +83,27 @@ impl<'g> Scope<'g> {
                 functions::match_widths(&mut ends).map_err(problem)?;
                 Ok(Draws::new(self, path).between(ends[0], ends[1]))
             }
-            Value::Curve(Curve { over, keys }) => {
+            Value::Choice(Choice { values, weights }) => {
+                let weights = if weights.is_empty() { &vec![1.0; values.len()] } else { weights };
+                let values = values
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| self.value(value, &path.join("choice").join(index)));
+                curve::choose(
+                    Draws::new(self, path).unit(),
+                    weights,
+                    &mut values.collect::<Lowered<Vec<_>>>()?,
+                )
+                .map_err(problem)
+            }
+            Value::Curve(Curve { over, keys, interpolation }) => {
                 let list = path.join(if over.is_some() { "keys" } else { "over_life" });
                 let over = self.measure(over, path)?;
                 let values =
                     keys.iter().enumerate().map(|(index, key)| self.value(&key.1, &list.join(index).join(1)));
                 let positions: Vec<_> = keys.iter().map(|key| key.0).collect();
-                curve::curve(over, &positions, &mut values.collect::<Lowered<Vec<_>>>()?).map_err(problem)
+                curve::curve(over, &positions, &mut values.collect::<Lowered<Vec<_>>>()?, *interpolation)
+                    .map_err(problem)
             }
             Value::Envelope(envelope) => {
                 let Envelope { over, values, at: [first, second], wave, steps } = &**envelope;
@@ -117,9 +131,7 @@ impl<'g> Scope<'g> {
                 path.clone(),
                 "a curve over life needs a living particle, and this field has none",
             );
-            Box::new(
-                problem.with_help("to follow the effect's age, write `{ over = \"time\", keys = [...] }`"),
-            )
+            Box::new(problem.with_help("to follow the effect's age, write `over_time`"))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use brisance_sim::{Settings, Spawn};
 
-use crate::{Scene, TICK, assert_near, effect, layer, mean};
+use crate::{Scene, TICK, assert_near, effect, layer};
 
 fn births(spawn: &str, ticks: usize) -> Vec<u64> {
     Scene::new(&format!("tick = {TICK}\n{}", layer(&format!("spawn = {spawn}")))).births(ticks)
@@ -80,33 +80,6 @@ fn budgets_are_shared_in_order_or_in_proportion() {
     };
     assert_eq!(counts("first_come"), [8, 2]);
     assert_eq!(counts("proportional"), [2, 7]);
-}
-
-#[test]
-fn shapes_and_cones_are_filled_evenly() {
-    let start = |fields: &str| {
-        Scene::new(&layer(&format!("spawn = {{ burst = 20000, spread = 'none' }}\n{fields}"))).run(1)
-    };
-    let spread = |fields: &str| {
-        let particles = start(fields);
-        [0, 1, 2].map(|axis| mean(&particles, |particle| particle.position[axis].powi(2)))
-    };
-    assert_near(&spread("shape = { box = [2, 4, 0] }"), &[1.0 / 3.0, 4.0 / 3.0, 0.0], 0.02);
-    assert_near(&spread("shape = { sphere = [1, 2, 1] }"), &[0.2, 0.8, 0.2], 0.02);
-    assert_near(&spread("shape = { disc = 2 }\noffset = [0, 3, 0]"), &[1.0, 9.0, 1.0], 0.02);
-
-    let heading = |cone: &str| {
-        let particles = start(&format!("speed = 1\ndirection = {cone}"));
-        assert!(particles.iter().all(|p| (p.velocity.iter().map(|v| v * v).sum::<f32>() - 1.0).abs() < 1e-5));
-        [0, 1, 2].map(|axis| mean(&particles, |particle| particle.velocity[axis].into()))
-    };
-    assert_near(&heading("{ cone = 60 }"), &[0.0, 0.75, 0.0], 0.01);
-    assert_near(&heading("{ cone = 360 }"), &[0.0; 3], 0.01);
-    assert_near(
-        &heading("{ cone = 90, axis = [0, 0, -4], even = 'angle' }"),
-        &[0.0, 0.0, -2.0 / std::f64::consts::PI],
-        0.01,
-    );
 }
 
 #[test]
@@ -224,18 +197,36 @@ fn a_warm_up_has_run_before_the_first_frame() {
 }
 
 #[test]
-fn surfaces_are_sampled_as_asked() {
-    let start = |points: &str| {
-        let surface = "surfaces.s = { positions = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [-3, 0, 0]], triangles = [[0, 1, 2], [0, 2, 3]] }";
+fn cycles_may_have_a_period_and_an_end() {
+    assert_eq!(births("{ burst = 2, every = 0.05, cycles = 2 }", 8), [2, 0, 0, 2, 0, 0, 0, 0]);
+    assert_eq!(
+        births("{ burst = 2, rate = 60, duration = 0.03, every = 0.03, delay = 0.01, cycles = 2 }", 7),
+        [0, 3, 1, 3, 1, 0, 0]
+    );
+}
+
+#[test]
+fn births_by_distance_ignore_the_speed() {
+    let mut scene = Scene::new(&layer("spawn = { per_distance = 4 }\nlifetime = 9"));
+    for x in [0.0, 0.1, 0.1, 2.3, 2.4, 5.1] {
+        scene.world.move_to(scene.instance, [x, 0.0, 0.0]);
+        scene.run(1);
+    }
+    let along: Vec<_> = scene.run(9).iter().map(|particle| particle.position[0]).collect();
+    assert_near(&along, &(1..=20).map(|index| f64::from(index) / 4.0).collect::<Vec<_>>(), 1e-5);
+}
+
+#[test]
+fn children_inherit_what_they_ask_for() {
+    let rocket = ROCKET.replace("vars", "color = 'tint'\nvars");
+    let child = |inherit: &str| {
         let fields = format!(
-            "spawn = {{ burst = 20000, spread = 'none' }}\nshape = {{ surface = 's', points = '{points}' }}\ndirection = 'normal'\nspeed = 1"
+            "spawn = {{ from = 'rocket', at_life = 0.5 }}\nsize = [1, 2]\ncolor = [2, 2, 2, 0.5]\ninherit = {inherit}"
         );
-        let particles = Scene::new(&format!("{surface}\n{}", layer(&fields))).run(1);
-        assert!(particles.iter().all(|particle| particle.velocity == [0.0, 0.0, 1.0]));
-        [0, 1].map(|axis| mean(&particles, |particle| particle.position[axis]))
+        Scene::new(&format!("{}\n{rocket}", layer(&fields))).run(15).remove(0)
     };
-    assert_near(&start("area"), &[-2.0 / 3.0, 1.0 / 3.0], 0.02);
-    assert_near(&start("triangles"), &[-1.0 / 3.0, 1.0 / 3.0], 0.02);
-    assert_near(&start("corners"), &[-1.0 / 3.0, 1.0 / 3.0], 0.03);
-    assert_near(&start("corners_but_last"), &[0.2, 0.4], 0.02);
+    let (all, none) = (child("{ velocity = 0.5, color = true, size = true }"), child("{ position = false }"));
+    assert_eq!((all.velocity, all.color), ([0.0, 3.0, 0.0], [0.5, 1.0, 2.0, 0.5]));
+    assert_near(&[all.size[0].into(), all.size[1].into(), all.position[1]], &[5.0, 10.0, 1.5], 1e-5);
+    assert_eq!((none.position, none.velocity, none.size), ([0.0; 3], [0.0; 3], [1.0, 2.0]));
 }

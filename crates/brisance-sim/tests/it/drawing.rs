@@ -164,3 +164,16 @@ fn bounds_hold_every_quad_and_are_not_wild() {
         }
     }
 }
+
+#[test]
+fn a_sprite_may_stretch_mirror_and_blend_its_frames() {
+    let text = "[layers.a]\nspawn = { burst = 1 }\ndirection = [1, 0, 0]\nspeed = 8
+                sprite = { stretch = 0.25, mirror = true, sheet = [2, 2], frame = 3.25, frame_blend = true }";
+    let mut scene = Scene::new(text);
+    scene.run(1);
+    let frame = scene.world.frame(&Camera::default());
+    let sprite = frame.sprites[0].unpack();
+    assert_eq!((sprite.size, sprite.axis), ([1.0, 3.0], [1.0, 0.0, 0.0]));
+    assert_eq!(frame.quad(&sprite).uvs, [[1.0, 0.5], [0.5, 0.5], [0.5, 1.0], [1.0, 1.0]]);
+    assert_eq!(frame.styles[0].next_frame(&sprite), Some(([-0.5, -0.5], 0.25)));
+}

@@ -200,3 +200,26 @@ fn envelopes_have_four_keys_a_wave_and_steps() {
     );
     assert_near(&Scene::new(&text).run(30)[0].size, &[6.0; 2], 1e-5);
 }
+
+#[test]
+fn stepped_and_smooth_curves() {
+    let read = |name: &str, at: [f32; 4]| {
+        format!("[{}]", at.map(|x| format!("{name}({x} * one, 0, 0, 1, 1, 2, 4, 4, 0)")).join(", "))
+    };
+    assert_gives(&read("step_curve", [0.9, 1.0, 3.9, 4.0]), &[0.0, 1.0, 4.0, 0.0]);
+    // The slope at the second key is 1.5, and 0 at the others.
+    assert_gives(&read("smooth_curve", [0.5, 1.5, 3.0, 9.0]), &[0.3125, 2.6875, 2.0, 0.0]);
+}
+
+#[test]
+fn a_choice_follows_its_weights() {
+    let text = layer(
+        "spawn = { burst = 20000 }\nrotation = { choice = [0, 1, 2, { min = 3, max = 4 }], weights = [2, 0, 1, 1] }",
+    );
+    let particles = Scene::new(&text).run(1);
+    assert_near(
+        &[0, 1, 2, 3].map(|value| mean(&particles, |p| f64::from(p.rotation as u8 == value))),
+        &[0.5, 0.0, 0.25, 0.25],
+        0.01,
+    );
+}

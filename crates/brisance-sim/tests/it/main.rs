@@ -5,11 +5,13 @@ mod births;
 mod determinism;
 mod drawing;
 mod expressions;
+mod forces;
 mod instances;
 mod motion;
 mod props;
 mod ribbons;
 mod scene;
+mod shapes;
 
 use brisance_effect::Effect;
 use brisance_sim::{Camera, EffectId, InstanceId, Particle, Settings, Spawn, Sprite, World};

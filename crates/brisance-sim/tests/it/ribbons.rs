@@ -62,3 +62,23 @@ fn a_particle_may_be_a_strip_in_any_order() {
         }
     }
 }
+
+#[test]
+fn a_ring_is_closed_and_keeps_its_thickness() {
+    for (facing, level_axis) in [("facing = 'across', axis = [0, 1, 0]", 1), ("facing = 'camera'", 2)] {
+        let mut scene = Scene::new(&format!(
+            "[layers.a]\nspawn = {{ burst = 1 }}\nsize = 8\nsprite = {{ {facing}, ribbon.ring = 1 }}"
+        ));
+        scene.run(1);
+        let quads = quads(&mut scene);
+        assert_eq!((quads.len(), quads[0].quad.corners[1]), (48, quads[47].quad.corners[2]));
+        for corners in quads.iter().map(|ribbon| ribbon.quad.corners.map(|[x, y, z]| [x, y, z + 10.0])) {
+            assert_near(
+                &corners.map(|[x, y, z]| (x * x + y * y + z * z).sqrt()),
+                &[3.0, 4.0, 4.0, 3.0],
+                1e-3,
+            );
+            assert_near(&corners.map(|corner| corner[level_axis]), &[0.0; 4], 1e-3);
+        }
+    }
+}

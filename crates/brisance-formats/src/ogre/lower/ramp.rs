@@ -90,9 +90,10 @@ impl Ramp {
         };
         let curve = match &self.keys[..] {
             [first, rest @ ..] if rest.iter().all(|key| key.1 == first.1) => written(&first.1),
-            keys => {
-                Value::Curve(Curve { over: None, keys: keys.iter().map(|k| (k.0, written(&k.1))).collect() })
-            }
+            keys => Value::Curve(Curve {
+                keys: keys.iter().map(|k| (k.0, written(&k.1))).collect(),
+                ..Curve::default()
+            }),
         };
         match later(&curve) {
             None if self.keys[0].1 == self.birth => curve,

@@ -28,6 +28,9 @@ enum Kept {
     Timer,
     /// The fraction of a birth carried over or, with an `interval`, the ticks until the next.
     Owed,
+    /// Cycles begun, and the ticks that this one emits for.
+    Cycles,
+    Duration,
     UserState,
 }
 
@@ -179,6 +182,8 @@ impl<'a, 'g> Timing<'a, 'g> {
         self.keep(Kept::Done, !present);
         self.keep(Kept::On, present & !waits);
         self.keep(Kept::Starting, present & !waits);
+        self.keep(Kept::Cycles, (!waits).indicator());
+        self.keep(Kept::Duration, duration);
         self.keep(Kept::Timer, waits.select(delay, duration));
         self.keep(
             Kept::Owed,
@@ -233,8 +238,9 @@ impl<'a, 'g> Timing<'a, 'g> {
         let births = if spawn.interval.is_some() {
             self.at_intervals(on.select(source.ticks, 0.0), burst)?
         } else {
-            let earned =
-                on.select(self.number(&spawn.rate, "rate", 0.0)?.clamp(0.0, f32::MAX) * source.seconds, 0.0);
+            let flow = |value, key| self.number(value, key, 0.0).map(|flow| flow.clamp(0.0, f32::MAX));
+            let by_distance = flow(&spawn.per_distance, "per_distance")? * source.path.length();
+            let earned = on.select(flow(&spawn.rate, "rate")? * source.seconds + by_distance, 0.0);
             let (total, gap) = ((owed + earned).min(MOST_ASKED), 1.0 / earned);
             self.keep(Kept::Owed, total.fract());
             // The burst's births come out at or before the start of the step, where they are clamped.
@@ -244,13 +250,25 @@ impl<'a, 'g> Timing<'a, 'g> {
         let endless = graph.truth(spawn.is_continuous() && spawn.duration.is_none());
         let timer = self.kept(Kept::Timer) - source.ticks;
         let switches = timer.at_most(0.0) & !done & !(on & endless);
-        let pause = self.redrawn(&spawn.pause, "pause", 0.0)?;
-        let next_phase = on.select(pause, self.redrawn(&spawn.duration, "duration", 0.0)?);
-        self.keep(Kept::Timer, switches.select(self.whole_ticks(next_phase).max(1.0), timer));
-        self.keep(Kept::On, on ^ switches);
-        self.keep(Kept::Starting, switches & !on);
-        self.keep(Kept::Done, done | (switches & on & graph.truth(spawn.pause.is_none())));
-
+        let pause = match spawn.every {
+            Some(_) => {
+                self.whole_ticks(self.redrawn(&spawn.every, "every", 0.0)?) - self.kept(Kept::Duration)
+            }
+            None => self.whole_ticks(self.redrawn(&spawn.pause, "pause", 0.0)?).max(1.0),
+        };
+        let duration = self.whole_ticks(self.redrawn(&spawn.duration, "duration", 0.0)?).max(1.0);
+        let last = match spawn.cycles {
+            Some(_) => self.kept(Kept::Cycles).at_least(self.number(&spawn.cycles, "cycles", 1.0)?),
+            None => graph.truth(!spawn.repeats()),
+        };
+        // A cycle that fills its whole period runs straight into the next.
+        let starts = switches & (!on | (pause.at_most(0.0) & !last));
+        self.keep(Kept::Timer, starts.select(duration, switches.select(pause, timer)));
+        self.keep(Kept::Duration, starts.select(duration, self.kept(Kept::Duration)));
+        self.keep(Kept::Cycles, self.kept(Kept::Cycles) + starts.indicator());
+        self.keep(Kept::On, starts | (on & !switches));
+        self.keep(Kept::Starting, starts);
+        self.keep(Kept::Done, done | (switches & on & last));
         Ok(births)
     }
 
