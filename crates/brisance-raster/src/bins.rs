@@ -1,33 +1,30 @@
-//! Sorting a frame's sprites into tiles.
+//! Sorting a frame's sprites and faces into tiles.
 
 use std::ops::Range;
 
-use brisance_sim::Frame;
 use glam::Vec2;
 
-use crate::pipeline::Pipelines;
+use crate::order::Run;
+use crate::painter::Stock;
 use crate::tile::TILE;
-use crate::view::View;
-use crate::{MAX_FRAGMENTS, sprite};
+use crate::{MAX_FRAGMENTS, ribbon, sprite, triangle};
 
-/// One pass over one sprite.
+/// What a [`Draw`] is of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Sprite,
+    /// The quad that ends at a sprite.
+    Ribbon,
+    Face,
+}
+
+/// One pass over one thing.
 #[derive(Clone, Copy)]
 pub struct Draw {
-    pub sprite: u32,
+    /// Of the sprite or the face.
+    pub index: u32,
     pub pipeline: u32,
-}
-
-/// The frame's runs of sprites in drawing order, each with the number of the pass that draws it.
-fn runs<'a>(frame: &'a Frame) -> impl Iterator<Item = (Range<usize>, u32)> + 'a {
-    frame.batches.iter().flat_map(|batch| {
-        let passes = batch.material.map_or(1, |material| frame.materials[material as usize].passes.len());
-        (0..passes as u32).map(|pass| (batch.sprites.clone(), pass))
-    })
-}
-
-/// How many draws a frame has.
-pub fn count_draws(frame: &Frame) -> usize {
-    runs(frame).map(|(sprites, _)| sprites.len()).sum()
+    pub kind: Kind,
 }
 
 /// For each tile, row by row, the draws that may touch it, in order.
@@ -39,30 +36,29 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// Replaces the contents with a share of the frame's draws.
-    pub fn sort(&mut self, frame: &Frame, view: &View, pipelines: &Pipelines, share: Range<usize>) {
+    /// Replaces the contents with a share of the items of some runs.
+    pub fn sort(&mut self, stock: &Stock, runs: &[Run], share: Range<usize>) {
+        let Stock { frame, view, pipelines, lamps, .. } = *stock;
         let [columns, rows] = frame.camera.viewport.map(|side| (side as usize).div_ceil(TILE));
         self.tiles.resize_with(columns * rows, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         self.fragments = 0;
         let mut before = 0;
-        for (sprites, pass) in runs(frame) {
+        for run in runs {
             let (skip, take) = (share.start.saturating_sub(before), share.end.saturating_sub(before));
-            before += sprites.len();
-            for index in sprites.take(take).skip(skip) {
-                let sprite = frame.sprites[index].unpack();
-                let Some([low, high]) = sprite::bounds(frame, view, &sprite) else { continue };
+            before += run.items().len();
+            let is_lit = matches!(*run, Run::Faces(_, pipeline) if pipelines.passes[pipeline as usize].is_lit());
+            let cost = if is_lit { 1 + lamps.len() as u64 / 4 } else { 1 };
+            for index in run.items().take(take).skip(skip) {
+                let Some((draw, [low, high])) = locate(stock, run, index) else { continue };
                 if !(low.cmplt(view.size).all() && high.cmpgt(Vec2::ZERO).all()) {
                     continue;
                 }
                 let (low, high) = (low.max(Vec2::ZERO).as_uvec2(), high.min(view.size - 1.0).as_uvec2());
-                self.fragments += u64::from((high.saturating_sub(low) + 1).element_product());
+                self.fragments += u64::from((high.saturating_sub(low) + 1).element_product()) * cost;
                 if self.fragments > MAX_FRAGMENTS {
                     return;
                 }
-                let material = frame.styles[usize::from(sprite.style)].material;
-                let draw =
-                    Draw { sprite: index as u32, pipeline: pipelines.first_pass[material as usize] + pass };
                 for row in low.y as usize / TILE..high.y as usize / TILE + 1 {
                     for column in low.x as usize / TILE..high.x as usize / TILE + 1 {
                         self.tiles[row * columns + column].push(draw);
@@ -71,4 +67,26 @@ impl Bins {
             }
         }
     }
+}
+
+/// The draw of one of a run's items, and the corners of a rectangle of pixels around it.
+#[inline]
+fn locate(stock: &Stock, run: &Run, index: usize) -> Option<(Draw, [Vec2; 2])> {
+    let Stock { frame, view, pipelines, meshes, .. } = *stock;
+    let (kind, pipeline, bounds) = match *run {
+        Run::Faces(_, pipeline) => {
+            let points = meshes.corners(index).map(|corner| corner.point);
+            (Kind::Face, pipeline, triangle::outline(view, points)?.bounds())
+        }
+        Run::Sprites(_, pass) => {
+            let record = &frame.sprites[index];
+            let style = &frame.styles[usize::from(record.style)];
+            let pipeline = pipelines.first_pass[style.material as usize] + pass;
+            match style.ribbon {
+                Some(_) => (Kind::Ribbon, pipeline, ribbon::bounds(&frame.ribbon_quad(index)?, view)?),
+                None => (Kind::Sprite, pipeline, sprite::bounds(frame, view, &record.unpack())?),
+            }
+        }
+    };
+    Some((Draw { index: index as u32, pipeline, kind }, bounds))
 }

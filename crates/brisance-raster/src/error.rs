@@ -3,8 +3,11 @@
 /// The most pixels across or down a picture.
 pub const MAX_SIDE: u32 = 16_384;
 
-/// The most pixels that the bounding rectangles of one frame's sprites may add up to.
+/// The most pixels that the bounding rectangles of one frame's sprites and faces may add up to.
 pub const MAX_FRAGMENTS: u64 = 1 << 34;
+
+/// The most that the [sizes](brisance_effect::Model::size) of one frame's meshes may add up to.
+pub const MAX_MESH_SIZE: usize = 1 << 23;
 
 /// A frame that cannot be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,10 +17,13 @@ pub enum DrawError {
     Size([u32; 2]),
     /// The frame is past [`MAX_FRAGMENTS`].
     #[error(
-        "the sprites of one frame cover more than the limit of {MAX_FRAGMENTS} pixels in all: \
+        "the sprites and meshes of one frame cover more than the limit of {MAX_FRAGMENTS} pixels in all: \
          draw a smaller picture, or move the camera back"
     )]
     Overdraw,
+    /// The frame is past [`MAX_MESH_SIZE`].
+    #[error("the meshes of one frame have more than the limit of {MAX_MESH_SIZE} vertices and triangles in all")]
+    Meshes,
 }
 
 /// Whether a picture of this width and height can be drawn.

@@ -13,6 +13,7 @@ use crate::pipeline::{Over, Pipeline};
 use crate::primitive::Primitive;
 use crate::sampler::{Detail, Sampler, Taps};
 use crate::scan::{Group, MAX_GROUPS, scan};
+use crate::surroundings::Surroundings;
 use crate::texture::FULL;
 use crate::tile::Tile;
 
@@ -21,9 +22,22 @@ const DEPTH_TOLERANCE: f32 = 4e-6;
 /// Alphas are compared as 8-bit values would be.
 const ALPHA_TOLERANCE: f32 = 0.5 / 255.0;
 
+/// The base colour of a primitive's pixels.
+pub trait Paint<S: Simd> {
+    fn colors(&self, group: &Group<S>, primitive: &Primitive) -> Colors<S>;
+}
+
+impl<S: Simd> Paint<S> for Colors<S> {
+    #[inline(always)]
+    fn colors(&self, _: &Group<S>, _: &Primitive) -> Self {
+        *self
+    }
+}
+
 /// Holds what passes from one step to the next.
-pub struct Filler<S: Simd> {
+pub struct Filler<'a, S: Simd> {
     simd: S,
+    around: &'a Surroundings,
     /// No channel goes above this.
     ceiling: f32,
     groups: [Group<S>; MAX_GROUPS],
@@ -31,43 +45,49 @@ pub struct Filler<S: Simd> {
     texels: [Colors<S>; MAX_GROUPS],
 }
 
-impl<S: Simd> Filler<S> {
+impl<'a, S: Simd> Filler<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, ceiling: f32) -> Self {
+    pub fn new(simd: S, around: &'a Surroundings, ceiling: f32) -> Self {
         let texels = [Colors::splat(simd, [0.0; 4]); _];
-        Self { simd, ceiling, groups: [Group::new(simd); _], taps: [Taps::new(simd); _], texels }
+        Self { simd, around, ceiling, groups: [Group::new(simd); _], taps: [Taps::new(simd); _], texels }
     }
 
-    /// Draws a primitive whose base colour is `base`.
+    /// Draws a primitive that fades out over the last `softness` above the ground.
     #[inline(always)]
-    pub fn fill(&mut self, tile: &mut Tile, primitive: &Primitive, pipeline: &Pipeline, base: [f32; 4]) {
+    pub fn fill(&mut self, tile: &mut Tile, primitive: &Primitive, pipeline: &Pipeline, paint: &impl Paint<S>, softness: f32) {
         if pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back } {
             return;
         }
         let (simd, ceiling) = (self.simd, self.ceiling);
-        let base = Colors::splat(simd, base);
         let sampler = pipeline.stages.first().and_then(|stage| stage.sampler.as_ref());
         let rows = primitive.outline.rows(tile.origin);
         for first in rows.clone().step_by(LANES) {
             let groups =
                 scan(simd, primitive, tile.origin, first..rows.end.min(first + LANES), &mut self.groups);
             test_depth(tile, primitive, pipeline.depth_test, groups);
+            if let Some(level) = self.around.ground_level
+                && softness > 0.0
+            {
+                for group in groups.iter_mut() {
+                    self.around.soften(group, group.depth(primitive), level, softness);
+                }
+            }
             match (pipeline.simple, sampler) {
                 (Some(over), Some(sampler)) => {
                     sample(sampler, primitive, groups, &mut self.taps, &mut self.texels);
-                    let base = base * Colors::splat(simd, [1.0 / FULL; 4]);
                     for (group, texels) in groups.iter().zip(&self.texels) {
+                        let base = paint.colors(group, primitive) * Colors::splat(simd, [1.0 / FULL; 4]);
                         blend_over(tile, group, base * *texels, over, ceiling);
                     }
                 }
                 (Some(over), None) => {
                     for group in groups {
-                        blend_over(tile, group, base, over, ceiling);
+                        blend_over(tile, group, paint.colors(group, primitive), over, ceiling);
                     }
                 }
                 (None, _) => {
                     for group in groups {
-                        draw_any(tile, group, primitive, pipeline, base, ceiling);
+                        draw_any(tile, group, primitive, pipeline, paint, ceiling);
                     }
                 }
             }
@@ -132,7 +152,7 @@ fn draw_any<S: Simd>(
     group: &Group<S>,
     primitive: &Primitive,
     pipeline: &Pipeline,
-    base: Colors<S>,
+    paint: &impl Paint<S>,
     ceiling: f32,
 ) {
     let Group { at, row, columns, mut coverage } = *group;
@@ -140,7 +160,7 @@ fn draw_any<S: Simd>(
     if coverage.simd_gt(0.0).all_false() {
         return;
     }
-    let footprint = primitive.footprint(columns[0], row);
+    let (base, footprint) = (paint.colors(group, primitive), primitive.footprint(columns[0], row));
     let source = combine::shade(&pipeline.stages, base, group.uv(primitive), footprint).clamp(ceiling);
     if let Some(test) = pipeline.alpha_test {
         let passes = compare(test.keep, source.a, splat(simd, test.value), splat(simd, ALPHA_TOLERANCE));

@@ -7,6 +7,7 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
+use glam::Vec3;
 
 pub const LANES: usize = 8;
 
@@ -74,6 +75,11 @@ impl<S: Simd> Colors<S> {
     }
 
     #[inline(always)]
+    pub fn select(mask: Mask<S>, chosen: Self, otherwise: Self) -> Self {
+        each_channel!(|chosen, otherwise| mask.select(chosen, otherwise))
+    }
+
+    #[inline(always)]
     pub fn clamp(self, ceiling: f32) -> Self {
         let colors = self;
         each_channel!(|colors| colors.max(0.0).min(ceiling))
@@ -107,3 +113,38 @@ macro_rules! channel_operator {
 channel_operator!(Add, add);
 channel_operator!(Sub, sub);
 channel_operator!(Mul, mul);
+
+/// Points or directions in space.
+#[derive(Clone, Copy)]
+pub struct Vectors<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    pub z: Floats<S>,
+}
+
+impl<S: Simd> Vectors<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, vector: Vec3) -> Self {
+        Self { x: splat(simd, vector.x), y: splat(simd, vector.y), z: splat(simd, vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let length = self.dot(self).max(f32::MIN_POSITIVE).sqrt();
+        Self { x: self.x / length, y: self.y / length, z: self.z / length }
+    }
+}
+
+impl<S: Simd> Sub for Vectors<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, right: Self) -> Self {
+        Self { x: self.x - right.x, y: self.y - right.y, z: self.z - right.z }
+    }
+}

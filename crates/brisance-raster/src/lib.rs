@@ -1,29 +1,39 @@
 //! The software renderer of the Brisance particle engine: draws a [`Frame`](brisance_sim::Frame) on the CPU.
 //!
-//! Sprites are sorted into tiles of the picture. Each tile is then cleared, drawn and resolved in one
+//! Sprites and faces are sorted into tiles of the picture. Each tile is then cleared, drawn and resolved in one
 //! go, in floating point and within the cache. The pixels do not depend on the number of threads or on
 //! the instruction set.
 
+mod assets;
 mod bins;
 mod blend;
 mod combine;
 mod error;
 mod fill;
+mod ground;
 mod lanes;
+mod mesh;
+mod order;
 mod outline;
 mod painter;
 mod pipeline;
 mod primitive;
 mod renderer;
 mod resolve;
+mod ribbon;
 mod sampler;
 mod scan;
 mod scene;
 mod sprite;
+mod surroundings;
 mod texture;
 mod tile;
+mod triangle;
 mod view;
 
-pub use error::{DrawError, MAX_FRAGMENTS, MAX_SIDE, check_size};
+pub use assets::Assets;
+pub use error::{DrawError, MAX_FRAGMENTS, MAX_MESH_SIZE, MAX_SIDE, check_size};
+pub use ground::Ground;
 pub use renderer::Renderer;
 pub use scene::Scene;
+pub use surroundings::MAX_LIGHTS;

@@ -5,23 +5,35 @@ use brisance_sim::{Frame, Quad, SpriteRecord};
 use fearless_simd::Simd;
 use glam::Vec2;
 
-use crate::bins::Bins;
+use crate::bins::{Bins, Draw, Kind};
+use crate::lanes::Colors;
+use crate::mesh::Meshes;
+use crate::surroundings::{Lamp, Surroundings};
+use crate::triangle::Triangle;
 use crate::fill::Filler;
 use crate::pipeline::Pipelines;
 use crate::resolve::{MATTE_GREY, Pixels, develop, pack};
 use crate::tile::Tile;
 use crate::view::View;
-use crate::{Scene, sprite};
+use crate::{Scene, ribbon, sprite};
 
 /// How many sprites go through each step of setting up together, so that their cache misses and divisions overlap.
 const FETCH: usize = 32;
 
-/// What all the tiles of a frame share.
-pub struct Job<'a> {
+/// What there is to draw.
+#[derive(Clone, Copy)]
+pub struct Stock<'a> {
     pub frame: &'a Frame<'a>,
     pub scene: &'a Scene,
     pub view: &'a View,
     pub pipelines: &'a Pipelines,
+    pub meshes: &'a Meshes,
+    pub lamps: &'a [Lamp],
+}
+
+/// What all the tiles of a frame share.
+pub struct Job<'a> {
+    pub stock: Stock<'a>,
     /// In drawing order.
     pub bins: &'a [Bins],
 }
@@ -41,8 +53,8 @@ impl Painter {
     /// The pixels of the tile with this number, whose top left corner is at `origin`.
     #[inline(always)]
     pub fn paint<S: Simd>(&mut self, simd: S, job: &Job, number: usize, origin: Vec2) -> &Pixels {
-        let background = job.scene.background;
-        if job.bins.iter().all(|bins| bins.tiles[number].is_empty()) {
+        let Scene { background, ground, .. } = *job.stock.scene;
+        if ground.is_none() && job.bins.iter().all(|bins| bins.tiles[number].is_empty()) {
             let color = background.map_or([0.0; 4], |[r, g, b]| [r, g, b, 1.0]);
             self.pixels.fill(color.map(|channel| (channel * 255.0 + 0.5) as u8));
             return &self.pixels;
@@ -66,16 +78,41 @@ impl Painter {
 /// Leaves sRGB values in the tile.
 #[inline(always)]
 fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background: [f32; 3]) {
-    let Job { frame, scene, view, pipelines, bins } = *job;
+    let Stock { frame, scene, view, lamps, .. } = job.stock;
     tile.clear(scene.convert([background[0], background[1], background[2], 1.0], ColorSpace::Stored));
-    let mut filler = Filler::new(simd, scene.ceiling());
+    let ground_level = scene.ground.and_then(|ground| ground.level(&frame.camera));
+    let around = Surroundings::new(view, lamps, ground_level, tile.origin);
+    if let Some(ground) = &scene.ground {
+        ground.draw(simd, tile, &around, scene, &frame.camera);
+    }
+    let mut filler = Filler::new(simd, &around, scene.ceiling());
+    for draws in job.bins.iter().flat_map(|bins| bins.tiles[number].chunk_by(|a, b| a.kind == b.kind)) {
+        if draws[0].kind == Kind::Sprite {
+            draw_sprites(simd, &job.stock, draws, tile, &mut filler);
+            continue;
+        }
+        for draw in draws {
+            let pipeline = &job.stock.pipelines.passes[draw.pipeline as usize];
+            for triangle in triangles(&job.stock, draw, &around, tile.origin).iter().flatten() {
+                filler.fill(tile, &triangle.primitive, pipeline, &triangle.shading, 0.0);
+            }
+        }
+    }
+    if scene.color_space == ColorSpace::Linear {
+        develop(simd, &mut tile.colors, background);
+    }
+}
+
+#[inline(always)]
+fn draw_sprites<S: Simd>(simd: S, stock: &Stock, draws: &[Draw], tile: &mut Tile, filler: &mut Filler<S>) {
+    let Stock { frame, scene, view, pipelines, .. } = *stock;
     let mut records = [SpriteRecord::default(); FETCH];
     let mut sprites = [records[0].unpack(); FETCH];
     let mut quads = [Quad { corners: [[0.0; 3]; 4], uvs: [[0.0; 2]; 4] }; FETCH];
     let mut primitives = [None; FETCH];
-    for draws in bins.iter().flat_map(|bins| bins.tiles[number].chunks(FETCH)) {
+    for draws in draws.chunks(FETCH) {
         for (record, draw) in records.iter_mut().zip(draws) {
-            *record = frame.sprites[draw.sprite as usize];
+            *record = frame.sprites[draw.index as usize];
         }
         for (sprite, record) in sprites.iter_mut().zip(&records[..draws.len()]) {
             *sprite = record.unpack();
@@ -86,14 +123,28 @@ fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background:
         for (primitive, quad) in primitives.iter_mut().zip(&quads[..draws.len()]) {
             *primitive = sprite::primitive(quad, view, tile.origin, scene.smooth_thin);
         }
-        for ((draw, sprite), primitive) in draws.iter().zip(&sprites).zip(&primitives) {
+        for (((draw, sprite), quad), primitive) in draws.iter().zip(&sprites).zip(&quads).zip(&primitives) {
             if let Some(primitive) = primitive {
                 let pipeline = &pipelines.passes[draw.pipeline as usize];
-                filler.fill(tile, primitive, pipeline, pipeline.base_color(sprite.color, scene));
+                let color = Colors::splat(simd, pipeline.base_color(sprite.color, scene));
+                let softness = if scene.ground.is_some() { sprite::softness(quad) } else { 0.0 };
+                filler.fill(tile, primitive, pipeline, &color, softness);
             }
         }
     }
-    if scene.color_space == ColorSpace::Linear {
-        develop(simd, &mut tile.colors, background);
+}
+
+/// Sets a face or a ribbon's quad up for the tile at `origin`.
+fn triangles<'a>(stock: &Stock<'a>, draw: &Draw, around: &'a Surroundings, origin: Vec2) -> [Option<Triangle<'a>>; 2] {
+    let Stock { frame, scene, view, pipelines, meshes, .. } = *stock;
+    let (index, pipeline) = (draw.index as usize, &pipelines.passes[draw.pipeline as usize]);
+    if draw.kind == Kind::Ribbon {
+        let quad = frame.ribbon_quad(index);
+        return quad.map_or([None, None], |quad| ribbon::triangles(&quad, pipeline, scene, view, origin));
     }
+    let mut face = Triangle::new(meshes.corners(index), view, origin);
+    if let (Some(face), Some(lighting)) = (&mut face, pipeline.lighting(scene)) {
+        face.light(meshes.normals(index), lighting, scene, around);
+    }
+    [face, None]
 }

@@ -7,9 +7,9 @@ use brisance_effect::{
 use brisance_sim::Frame;
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec3, Vec4};
 
-use crate::Scene;
+use crate::{Assets, Scene};
 use crate::sampler::Sampler;
-use crate::texture::{ImageSource, Recipe, TextureCache, to_channel};
+use crate::texture::{Recipe, TextureCache, to_channel};
 
 /// A [`TextureStage`] at one moment, in the scene's colour space.
 pub struct Stage {
@@ -61,6 +61,21 @@ impl Pipeline {
         scene.convert(color.into(), self.color_space)
     }
 
+    pub fn is_lit(&self) -> bool {
+        self.lighting.is_some()
+    }
+
+    /// Its lighting, with fixed colours in the scene's space.
+    #[inline]
+    pub fn lighting(&self, scene: &Scene) -> Option<Lighting> {
+        let convert = |source| match source {
+            ColorSource::Fixed(color) => ColorSource::Fixed(scene.convert(color, self.color_space)),
+            other => other,
+        };
+        let Lighting { ambient, diffuse, emissive } = self.lighting?;
+        Some(Lighting { ambient: convert(ambient), diffuse: convert(diffuse), emissive: convert(emissive) })
+    }
+
     fn reads_target_alpha(&self) -> bool {
         use BlendFactor::*;
         let factors = [self.color_rule.source, self.color_rule.destination];
@@ -78,32 +93,46 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(frame: &Frame, scene: &Scene, cache: &mut TextureCache, images: &mut ImageSource) -> Self {
+    pub fn new(frame: &Frame, builder: &mut Builder) -> Self {
         let (mut passes, mut first_pass) = (Vec::new(), Vec::new());
         for material in frame.materials {
             first_pass.push(passes.len() as u32);
-            let mut builder =
-                Builder { scene, time: frame.time, color_space: material.color_space, cache, images };
-            passes.extend(material.passes.iter().map(|pass| builder.pipeline(pass)));
-        }
-        // Simple passes do not keep the target's alpha up to date, which hardly anything reads.
-        if passes.iter().any(Pipeline::reads_target_alpha) {
-            passes.iter_mut().for_each(|pass| pass.simple = None);
+            passes.extend(material.passes.iter().map(|pass| builder.pipeline(pass, material.color_space)));
         }
         Self { passes, first_pass }
     }
+
+    /// Adds a mesh's pass, and returns its index.
+    pub fn add(&mut self, pipeline: Pipeline) -> u32 {
+        self.passes.push(pipeline);
+        self.passes.len() as u32 - 1
+    }
+
+    /// To be called once all passes are there.
+    pub fn finish(&mut self) {
+        // Simple passes do not keep the target's alpha up to date, which hardly anything reads.
+        if self.passes.iter().any(Pipeline::reads_target_alpha) {
+            self.passes.iter_mut().for_each(|pass| pass.simple = None);
+        }
+    }
 }
 
-struct Builder<'a, 'b> {
-    scene: &'a Scene,
+pub struct Builder<'a> {
+    pub scene: &'a Scene,
     time: f64,
+    /// Of the pass in hand.
     color_space: ColorSpace,
     cache: &'a mut TextureCache,
-    images: &'a mut ImageSource<'b>,
+    assets: &'a dyn Assets,
 }
 
-impl Builder<'_, '_> {
-    fn pipeline(&mut self, pass: &Pass) -> Pipeline {
+impl<'a> Builder<'a> {
+    pub fn new(scene: &'a Scene, time: f64, cache: &'a mut TextureCache, assets: &'a dyn Assets) -> Self {
+        Self { scene, time, color_space: scene.color_space, cache, assets }
+    }
+
+    pub fn pipeline(&mut self, pass: &Pass, color_space: ColorSpace) -> Pipeline {
+        self.color_space = color_space;
         let color_rule = pass.blend.color_rule();
         let over = matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
             .then_some(Over {
@@ -148,7 +177,7 @@ impl Builder<'_, '_> {
         };
         let image = stage.images.get((phase * stage.images.len() as f64) as usize).or(stage.images.last());
         let sampler =
-            image.and_then(|name| self.cache.get(name, recipe, self.images)).map(|texture| Sampler {
+            image.and_then(|name| self.cache.get(name, recipe, self.assets)).map(|texture| Sampler {
                 texture,
                 wrap: stage.wrap,
                 filter: stage.filter,

@@ -25,7 +25,7 @@ pub struct Basis {
     /// The weights of the second and third corner, and 1; each over w.
     planes: [Vec3; 3],
     has_perspective: bool,
-    clockwise: bool,
+    pub clockwise: bool,
 }
 
 impl Basis {

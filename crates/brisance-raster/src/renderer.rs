@@ -1,7 +1,7 @@
 //! The renderer: shares a frame's work among its threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use brisance_effect::Image;
 use brisance_sim::Frame;
@@ -10,19 +10,22 @@ use glam::Vec2;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::bins::{Bins, count_draws};
-use crate::painter::{Job, Painter};
-use crate::pipeline::Pipelines;
-use crate::texture::{ImageSource, TextureCache};
+use crate::bins::Bins;
+use crate::mesh::Meshes;
+use crate::painter::{Job, Painter, Stock};
+use crate::pipeline::{Builder, Pipelines};
+use crate::surroundings::lamps;
+use crate::texture::TextureCache;
 use crate::tile::TILE;
 use crate::view::View;
-use crate::{DrawError, MAX_FRAGMENTS, Scene, check_size};
+use crate::{Assets, DrawError, MAX_FRAGMENTS, Scene, check_size, order};
 
 /// Draws frames on the CPU. It keeps its textures and working memory from one frame to the next.
 pub struct Renderer {
     level: Level,
     pool: Option<ThreadPool>,
     textures: TextureCache,
+    meshes: Meshes,
     /// One of each for every thread.
     bins: Vec<Bins>,
     painters: Vec<Painter>,
@@ -44,6 +47,7 @@ impl Renderer {
             level: Level::new(),
             pool,
             textures: TextureCache::default(),
+            meshes: Meshes::default(),
             bins: workers.clone().map(|_| Bins::default()).collect(),
             painters: workers.map(|_| Painter::new()).collect(),
             image: Image::default(),
@@ -55,36 +59,24 @@ impl Renderer {
         Self { level: Level::baseline(), ..self }
     }
 
-    /// Draws a frame at the size of its camera's viewport.
-    ///
-    /// `images` is asked once for each texture name, until [`Renderer::forget_textures`]. A texture
-    /// that it does not know is white.
-    pub fn draw(
-        &mut self,
-        frame: &Frame,
-        scene: &Scene,
-        mut images: impl FnMut(&str) -> Option<Arc<Image>>,
-    ) -> Result<&Image, DrawError> {
-        self.draw_with(frame, scene, &mut images)
-    }
-
     /// Drops the textures, so that changed images are read again.
     pub fn forget_textures(&mut self) {
         self.textures = TextureCache::default();
     }
 
-    fn draw_with(
-        &mut self,
-        frame: &Frame,
-        scene: &Scene,
-        images: &mut ImageSource,
-    ) -> Result<&Image, DrawError> {
+    /// Draws a frame at the size of its camera's viewport.
+    pub fn draw(&mut self, frame: &Frame, scene: &Scene, assets: &dyn Assets) -> Result<&Image, DrawError> {
         check_size(frame.camera.viewport)?;
         let view = View::new(&frame.camera);
-        let pipelines = Pipelines::new(frame, scene, &mut self.textures, images);
-        let share = count_draws(frame).div_ceil(self.bins.len());
+        let mut builder = Builder::new(scene, frame.time, &mut self.textures, assets);
+        let mut pipelines = Pipelines::new(frame, &mut builder);
+        self.meshes.set(frame, &view, assets, &mut builder, &mut pipelines)?;
+        pipelines.finish();
+        let (lamps, runs) = (lamps(frame, scene, &view), order::runs(frame, &view, &self.meshes));
+        let stock = Stock { frame, scene, view: &view, pipelines: &pipelines, meshes: &self.meshes, lamps: &lamps };
+        let share = runs.iter().map(|run| run.items().len()).sum::<usize>().div_ceil(self.bins.len());
         on_each_thread(self.pool.as_ref(), &mut self.bins, |index, bins| {
-            bins.sort(frame, &view, &pipelines, index * share..(index + 1) * share);
+            bins.sort(&stock, &runs, index * share..(index + 1) * share);
         });
         if self.bins.iter().map(|bins| bins.fragments).sum::<u64>() > MAX_FRAGMENTS {
             return Err(DrawError::Overdraw);
@@ -95,7 +87,7 @@ impl Renderer {
         self.image.rgba.resize(width * height * 4, 0);
         let strips: Vec<_> =
             self.image.rgba.as_chunks_mut::<4>().0.chunks_mut(width * TILE).map(Mutex::new).collect();
-        let job = Job { frame, scene, view: &view, pipelines: &pipelines, bins: &self.bins };
+        let job = Job { stock, bins: &self.bins };
         let (columns, next_tile, level) = (width.div_ceil(TILE), AtomicUsize::new(0), self.level);
         on_each_thread(self.pool.as_ref(), &mut self.painters, |_, painter| {
             loop {

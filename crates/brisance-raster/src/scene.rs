@@ -2,6 +2,8 @@
 
 use brisance_effect::ColorSpace;
 
+use crate::Ground;
+
 /// How a frame is drawn, and over what.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scene {
@@ -12,7 +14,13 @@ pub struct Scene {
     pub background: Option<[f32; 3]>,
     /// The light that lit materials reflect.
     pub ambient: [f32; 3],
-    /// Whether sprites less than two pixels thick shade each pixel by how much of it they cover.
+    /// The unit vector towards the key light, which gives meshes their shape.
+    pub key_direction: [f32; 3],
+    /// The share of `ambient` that reaches a mesh only from the key light.
+    pub key_share: f32,
+    /// A floor for light to fall on.
+    pub ground: Option<Ground>,
+    /// Whether sprites and ribbons less than two pixels thick shade each pixel by how much of it they cover.
     /// If not they vanish and sparkle between pixel centres, as they do on a GPU.
     pub smooth_thin: bool,
 }
@@ -23,6 +31,9 @@ impl Default for Scene {
             color_space: ColorSpace::Linear,
             background: Some([0.0; 3]),
             ambient: [1.0; 3],
+            key_direction: [-0.36, 0.8, 0.48],
+            key_share: 0.6,
+            ground: None,
             smooth_thin: true,
         }
     }

@@ -1,7 +1,7 @@
 //! Sprites as primitives.
 
 use brisance_sim::{Frame, Quad, Sprite};
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::outline::Outline;
 use crate::primitive::{Band, Basis, Primitive};
@@ -9,7 +9,7 @@ use crate::tile::TILE;
 use crate::view::View;
 
 /// Sprites thinner than this many pixels are widened, and shaded by coverage.
-const THIN: f32 = 2.0;
+pub const THIN: f32 = 2.0;
 /// Up to these ratios between its corners' distances, a sprite is drawn without perspective.
 const FLAT_RATIO: f32 = 1.0001;
 const THIN_FLAT_RATIO: f32 = 1.1;
@@ -30,6 +30,16 @@ pub fn bounds(frame: &Frame, view: &View, sprite: &Sprite) -> Option<[Vec2; 2]> 
         }
     };
     Some([low - THIN, high + THIN])
+}
+
+/// The height above the ground within which a quad fades out. One that lies flat does not.
+#[inline]
+pub fn softness(quad: &Quad) -> f32 {
+    const SHARE_OF_HEIGHT: f32 = 0.15;
+    let heights = Vec4::from(quad.corners.map(|corner| corner[1]));
+    let rise = heights.max_element() - heights.min_element();
+    let diagonal = Vec3::from(quad.corners[0]).distance(quad.corners[2].into());
+    if rise > diagonal * 0.05 { rise * SHARE_OF_HEIGHT } else { 0.0 }
 }
 
 /// Sets a quad up for the tile at `origin`, unless nothing of it can be seen.
@@ -61,14 +71,14 @@ pub fn primitive(quad: &Quad, view: &View, origin: Vec2, smooth_thin: bool) -> O
 }
 
 #[inline(always)]
-fn project(view: &View, quad: &Quad) -> [Vec4; 4] {
+pub fn project(view: &View, quad: &Quad) -> [Vec4; 4] {
     let [a, b, c, d] = quad.corners;
     [view.project(a), view.project(b), view.project(c), view.project(d)]
 }
 
 /// The pixel positions of projected corners, if none needs cutting off.
 #[inline(always)]
-fn on_screen(view: &View, corners: &[Vec4; 4]) -> Option<[Vec2; 4]> {
+pub fn on_screen(view: &View, corners: &[Vec4; 4]) -> Option<[Vec2; 4]> {
     let [a, b, c, d] = *corners;
     let whole = view.holds(a) && view.holds(b) && view.holds(c) && view.holds(d);
     whole.then(|| [(a / a.w).xy(), (b / b.w).xy(), (c / c.w).xy(), (d / d.w).xy()])

@@ -1,7 +1,11 @@
 //! From camera-relative positions to pixels.
 
 use brisance_sim::Camera;
+use fearless_simd::prelude::*;
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use crate::lanes::{Floats, Vectors, splat};
+use crate::primitive::Plane;
 
 /// How far beyond the picture, in pixels, a corner may lie before its polygon is cut.
 const GUARD_BAND: f32 = 4096.0;
@@ -11,6 +15,8 @@ const GUARD_BAND: f32 = 4096.0;
 /// A projected point is `(x * w, y * w, depth, w)`, with x and y in pixels from the picture's top left.
 pub struct View {
     matrix: Mat4,
+    /// Right, up and forward.
+    axes: [Vec3; 3],
     pub size: Vec2,
     /// Pixels per unit of length, where w is 1.
     scale: f32,
@@ -34,6 +40,7 @@ impl View {
         let near = if convergence > 0.0 { camera.near.max(1e-12) } else { camera.near };
         Self {
             matrix: Mat4::from_cols(x, y, depth, w).transpose(),
+            axes: [right, up, depth].map(Vec4::truncate),
             size,
             scale,
             convergence,
@@ -45,6 +52,17 @@ impl View {
     #[inline]
     pub fn project(&self, position: [f32; 3]) -> Vec4 {
         self.matrix * Vec3::from(position).extend(1.0)
+    }
+
+    /// The lines of sight of the tile at `origin`.
+    pub fn rays(&self, origin: Vec2) -> Rays {
+        let [right, up, forward] = self.axes;
+        let (across, down) = (right / self.scale, -up / self.scale);
+        let first = origin + 0.5 - self.size / 2.0;
+        let aside = [0, 1, 2].map(|axis| {
+            Plane(Vec3::new(across[axis], down[axis], across[axis] * first.x + down[axis] * first.y))
+        });
+        Rays { aside, forward, convergence: self.convergence }
     }
 
     /// Whether a projected point is inside all the [limits](Self::limits). NaN is not.
@@ -78,5 +96,36 @@ impl View {
         let sides = Vec4::from((offset - reach, offset + reach));
         let (close, distant) = (sides / nearest, sides / farthest);
         (nearest > 0.0).then(|| [middle + close.min(distant).xy(), middle + close.max(distant).zw()])
+    }
+}
+
+/// From a tile's pixels back to camera-relative positions.
+pub struct Rays {
+    /// A pixel's offset from the camera's axis, where w is 1.
+    aside: [Plane; 3],
+    forward: Vec3,
+    convergence: f32,
+}
+
+impl Rays {
+    /// What some pixels of a row see at these depths.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, columns: Floats<S>, row: f32, depth: Floats<S>) -> Vectors<S> {
+        let (w, [x, y, z]) = (depth * self.convergence + (1.0 - self.convergence), self.aside);
+        Vectors {
+            x: x.at(columns, row) * w + depth * self.forward.x,
+            y: y.at(columns, row) * w + depth * self.forward.y,
+            z: z.at(columns, row) * w + depth * self.forward.z,
+        }
+    }
+
+    /// The depths and the points at which they come down to a height. For those that never do, the depth
+    /// is infinite and the point is far off.
+    #[inline(always)]
+    pub fn meet_level<S: Simd>(&self, columns: Floats<S>, row: f32, level: f32) -> (Floats<S>, Vectors<S>) {
+        let (simd, aside) = (columns.simd, self.aside[1].at(columns, row));
+        let (start, slope) = (aside * (1.0 - self.convergence), aside * self.convergence + self.forward.y);
+        let depth = slope.simd_lt(0.0).select((splat(simd, level) - start) / slope, splat(simd, f32::INFINITY));
+        (depth, self.at(columns, row, depth.min(1e18).max(-1e18)))
     }
 }

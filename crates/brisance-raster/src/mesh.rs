@@ -1,0 +1,174 @@
+//! A frame's meshes, posed and projected.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use brisance_effect::model::{Material, Placement, Pose};
+use brisance_effect::{Blend, ColorSpace, Cull, Model};
+use brisance_sim::{Frame, MeshInstance};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::pipeline::{Builder, Pipelines};
+use crate::primitive::Basis;
+use crate::triangle::Corner;
+use crate::view::View;
+use crate::{Assets, DrawError, MAX_MESH_SIZE, Scene};
+
+/// Faces with less alpha than this are sorted, and hide nothing.
+const SOLID: f32 = 0.998;
+
+struct Vertex {
+    corner: Corner,
+    normal: Vec3,
+}
+
+#[derive(Clone, Copy)]
+struct Face {
+    /// Clockwise from the front.
+    vertices: [u32; 3],
+    /// For vertices that have none.
+    normal: Vec3,
+    tint: u32,
+}
+
+/// Faces that are drawn together.
+pub struct Patch {
+    pub faces: Range<usize>,
+    pub pipeline: u32,
+    /// Of its middle.
+    pub depth: f32,
+}
+
+#[derive(Default)]
+pub struct Meshes {
+    /// What hides things behind it, in the frame's order.
+    pub solid: Vec<Patch>,
+    /// The rest, from far to near.
+    pub translucent: Vec<Patch>,
+    vertices: Vec<Vertex>,
+    faces: Vec<Face>,
+    tints: Vec<Vec4>,
+    pose: Pose,
+    /// By model, material and solidity.
+    pipeline_of: HashMap<(u32, usize, bool), u32>,
+}
+
+/// A model that the frame uses, and the index of its animation.
+type Playing = Option<(Arc<Model>, Option<usize>)>;
+
+impl Meshes {
+    /// Replaces the contents with a frame's meshes, and adds their materials to `pipelines`.
+    pub fn set(
+        &mut self,
+        frame: &Frame,
+        view: &View,
+        assets: &dyn Assets,
+        builder: &mut Builder,
+        pipelines: &mut Pipelines,
+    ) -> Result<(), DrawError> {
+        self.clear();
+        let mut models = HashMap::<u32, Playing>::new();
+        let mut size = 0;
+        for instance in frame.meshes {
+            let used = &frame.models[instance.model as usize];
+            let look_up = || {
+                let model = assets.model(&used.name)?;
+                let animation = used.animation.as_ref().and_then(|name| model.animation_index(name));
+                Some((model, animation))
+            };
+            let Some((model, animation)) = models.entry(instance.model).or_insert_with(look_up) else { continue };
+            size += model.size();
+            if size > MAX_MESH_SIZE {
+                return Err(DrawError::Meshes);
+            }
+            let MeshInstance { position, orientation, scale, animation_time: time, .. } = *instance;
+            let (forward, up, billboards) = (frame.camera.forward, frame.camera.up, used.billboards);
+            let placement = Placement { position, orientation, scale, animation: *animation, time, forward, up, billboards };
+            model.pose(&placement, &mut self.pose);
+            let tint = convert(builder.scene, instance.color, used.color_space);
+            self.add_pose(model, instance.model, tint, view, builder, pipelines);
+        }
+        self.translucent.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.solid.clear();
+        self.translucent.clear();
+        self.vertices.clear();
+        self.faces.clear();
+        self.tints.clear();
+        self.pipeline_of.clear();
+    }
+
+    fn add_pose(&mut self, model: &Model, number: u32, tint: Vec4, view: &View, builder: &mut Builder, pipelines: &mut Pipelines) {
+        let (scene, space, first_vertex) = (builder.scene, model.data().color_space, self.vertices.len() as u32);
+        self.vertices.extend(self.pose.vertices.iter().map(|vertex| Vertex {
+            corner: Corner { point: view.project(vertex.position), uv: vertex.uv, color: convert(scene, vertex.color, space) },
+            normal: vertex.normal.into(),
+        }));
+        for index in 0..self.pose.runs.len() {
+            let run = self.pose.runs[index].clone();
+            let material = &model.data().materials[run.material];
+            let tint = tint * convert(scene, material.color, space);
+            self.tints.push(tint);
+            let faces = self.add_faces(run.triangles, first_vertex, material.pass.cull);
+            let corners = || self.faces[faces.clone()].iter().flat_map(|face| face.vertices).map(|vertex| self.vertices[vertex as usize].corner);
+            let is_solid = material.pass.depth_write && corners().all(|corner| corner.color.w * tint.w >= SOLID);
+            let [near, far] = corners().fold([f32::MAX, f32::MIN], |[near, far], corner| [near.min(corner.point.z), far.max(corner.point.z)]);
+            if faces.is_empty() {
+                continue;
+            }
+            let pipeline = *self.pipeline_of.entry((number, run.material, is_solid)).or_insert_with(|| {
+                let Material { mut pass, .. } = material.clone();
+                pass.depth_write = is_solid;
+                pipelines.add(builder.pipeline(&pass, space))
+            });
+            if !is_solid && !matches!(material.pass.blend, Blend::Add | Blend::AddColor) {
+                let depth = |face: &Face| face.vertices.iter().map(|&vertex| self.vertices[vertex as usize].corner.point.z).sum::<f32>();
+                self.faces[faces.clone()].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+            }
+            let patches = if is_solid { &mut self.solid } else { &mut self.translucent };
+            patches.push(Patch { faces, pipeline, depth: near.midpoint(far) });
+        }
+    }
+
+    /// Adds those of some of the pose's triangles that are not culled, with the newest tint.
+    fn add_faces(&mut self, triangles: Range<usize>, first_vertex: u32, cull: Cull) -> Range<usize> {
+        let start = self.faces.len();
+        for &[a, b, c] in &self.pose.triangles[triangles] {
+            let vertices = [a, c, b].map(|vertex| first_vertex + vertex);
+            let basis = Basis::new(vertices.map(|vertex| self.vertices[vertex as usize].corner.point), Vec2::ZERO);
+            if basis.is_some_and(|basis| cull != if basis.clockwise { Cull::Front } else { Cull::Back }) {
+                let [a, b, c] = [a, b, c].map(|vertex| Vec3::from(self.pose.vertices[vertex as usize].position));
+                let normal = (b - a).cross(c - a).normalize_or_zero();
+                self.faces.push(Face { vertices, normal, tint: self.tints.len() as u32 - 1 });
+            }
+        }
+        start..self.faces.len()
+    }
+
+    /// A face's corners, clockwise from its front.
+    #[inline]
+    pub fn corners(&self, face: usize) -> [Corner; 3] {
+        let Face { vertices, tint, .. } = self.faces[face];
+        vertices.map(|vertex| {
+            let corner = self.vertices[vertex as usize].corner;
+            Corner { color: corner.color * self.tints[tint as usize], ..corner }
+        })
+    }
+
+    /// The normals at those corners.
+    #[inline]
+    pub fn normals(&self, face: usize) -> [Vec3; 3] {
+        let Face { vertices, normal: flat, .. } = self.faces[face];
+        vertices.map(|vertex| self.vertices[vertex as usize].normal).map(|own| if own == Vec3::ZERO { flat } else { own })
+    }
+}
+
+/// White, which most vertices are, needs no converting.
+fn convert(scene: &Scene, color: [f32; 4], from: ColorSpace) -> Vec4 {
+    let color = Vec4::from(color).max(Vec4::ZERO).min(Vec3::splat(f32::MAX).extend(1.0));
+    if color.truncate() == Vec3::ONE { color } else { scene.convert(color.into(), from).into() }
+}
