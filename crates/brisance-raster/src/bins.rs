@@ -47,7 +47,8 @@ impl Bins {
         for run in runs {
             let (skip, take) = (share.start.saturating_sub(before), share.end.saturating_sub(before));
             before += run.items().len();
-            let is_lit = matches!(*run, Run::Faces(_, pipeline) if pipelines.passes[pipeline as usize].is_lit());
+            let is_lit =
+                matches!(*run, Run::Faces(_, pipeline) if pipelines.passes[pipeline as usize].is_lit());
             let cost = if is_lit { 1 + lamps.len() as u64 / 4 } else { 1 };
             for index in run.items().take(take).skip(skip) {
                 let Some((draw, [low, high])) = locate(stock, run, index) else { continue };

@@ -22,7 +22,9 @@ pub enum DrawError {
     )]
     Overdraw,
     /// The frame is past [`MAX_MESH_SIZE`].
-    #[error("the meshes of one frame have more than the limit of {MAX_MESH_SIZE} vertices and triangles in all")]
+    #[error(
+        "the meshes of one frame have more than the limit of {MAX_MESH_SIZE} vertices and triangles in all"
+    )]
     Meshes,
 }
 

@@ -54,7 +54,14 @@ impl<'a, S: Simd> Filler<'a, S> {
 
     /// Draws a primitive that fades out over the last `softness` above the ground.
     #[inline(always)]
-    pub fn fill(&mut self, tile: &mut Tile, primitive: &Primitive, pipeline: &Pipeline, paint: &impl Paint<S>, softness: f32) {
+    pub fn fill(
+        &mut self,
+        tile: &mut Tile,
+        primitive: &Primitive,
+        pipeline: &Pipeline,
+        paint: &impl Paint<S>,
+        softness: f32,
+    ) {
         if pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back } {
             return;
         }

@@ -39,7 +39,14 @@ impl Ground {
 
     /// Draws it in a tile that has just been cleared.
     #[inline(always)]
-    pub(crate) fn draw<S: Simd>(&self, simd: S, tile: &mut Tile, around: &Surroundings, scene: &Scene, camera: &Camera) {
+    pub(crate) fn draw<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile,
+        around: &Surroundings,
+        scene: &Scene,
+        camera: &Camera,
+    ) {
         let Some(level) = around.ground_level else { return };
         let eye = DVec3::from(camera.position);
         let centre = Vectors::splat(simd, (DVec3::from(self.centre) - eye).as_vec3());
@@ -48,7 +55,9 @@ impl Ground {
         let shade = Colors::splat(simd, (Vec4::from(shade) * Vec3::from(scene.ambient).extend(1.0)).into());
         // Equal steps of light look smaller than equal steps of stored values.
         let contrast = if scene.color_space == ColorSpace::Linear { 2.0 } else { 1.0 };
-        for (row, column) in (0..TILE).flat_map(|row| (0..TILE).step_by(LANES).map(move |column| (row, column))) {
+        for (row, column) in
+            (0..TILE).flat_map(|row| (0..TILE).step_by(LANES).map(move |column| (row, column)))
+        {
             let (at, columns, row) = (row * STRIDE + column, lane_numbers(simd) + column as f32, row as f32);
             let (depth, point) = around.rays.meet_level(columns, row, level);
             let is_hit = depth.simd_lt(f32::INFINITY);
@@ -69,8 +78,13 @@ impl Ground {
                 paint *= splat(simd, 1.0) - across.max(along) * (darkness * contrast);
             }
             let behind = tile.colors.load(simd, at);
-            let light = around.lamplight(point, Vectors::splat(simd, Vec3::Y)) * Colors::splat(simd, reflectance);
-            let color = if scene.background.is_some() { (shade + light) * Colors::uniform(paint) } else { behind + light };
+            let light =
+                around.lamplight(point, Vectors::splat(simd, Vec3::Y)) * Colors::splat(simd, reflectance);
+            let color = if scene.background.is_some() {
+                (shade + light) * Colors::uniform(paint)
+            } else {
+                behind + light
+            };
             let color = behind.mix(color.clamp(scene.ceiling()), nearness * nearness);
             tile.colors.store_rgb(Colors::select(is_shown, color, behind), at);
         }

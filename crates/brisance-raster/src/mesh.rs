@@ -77,14 +77,25 @@ impl Meshes {
                 let animation = used.animation.as_ref().and_then(|name| model.animation_index(name));
                 Some((model, animation))
             };
-            let Some((model, animation)) = models.entry(instance.model).or_insert_with(look_up) else { continue };
+            let Some((model, animation)) = models.entry(instance.model).or_insert_with(look_up) else {
+                continue;
+            };
             size += model.size();
             if size > MAX_MESH_SIZE {
                 return Err(DrawError::Meshes);
             }
             let MeshInstance { position, orientation, scale, animation_time: time, .. } = *instance;
             let (forward, up, billboards) = (frame.camera.forward, frame.camera.up, used.billboards);
-            let placement = Placement { position, orientation, scale, animation: *animation, time, forward, up, billboards };
+            let placement = Placement {
+                position,
+                orientation,
+                scale,
+                animation: *animation,
+                time,
+                forward,
+                up,
+                billboards,
+            };
             model.pose(&placement, &mut self.pose);
             let tint = convert(builder.scene, instance.color, used.color_space);
             self.add_pose(model, instance.model, tint, view, builder, pipelines);
@@ -102,10 +113,23 @@ impl Meshes {
         self.pipeline_of.clear();
     }
 
-    fn add_pose(&mut self, model: &Model, number: u32, tint: Vec4, view: &View, builder: &mut Builder, pipelines: &mut Pipelines) {
-        let (scene, space, first_vertex) = (builder.scene, model.data().color_space, self.vertices.len() as u32);
+    fn add_pose(
+        &mut self,
+        model: &Model,
+        number: u32,
+        tint: Vec4,
+        view: &View,
+        builder: &mut Builder,
+        pipelines: &mut Pipelines,
+    ) {
+        let (scene, space, first_vertex) =
+            (builder.scene, model.data().color_space, self.vertices.len() as u32);
         self.vertices.extend(self.pose.vertices.iter().map(|vertex| Vertex {
-            corner: Corner { point: view.project(vertex.position), uv: vertex.uv, color: convert(scene, vertex.color, space) },
+            corner: Corner {
+                point: view.project(vertex.position),
+                uv: vertex.uv,
+                color: convert(scene, vertex.color, space),
+            },
             normal: vertex.normal.into(),
         }));
         for index in 0..self.pose.runs.len() {
@@ -114,9 +138,17 @@ impl Meshes {
             let tint = tint * convert(scene, material.color, space);
             self.tints.push(tint);
             let faces = self.add_faces(run.triangles, first_vertex, material.pass.cull);
-            let corners = || self.faces[faces.clone()].iter().flat_map(|face| face.vertices).map(|vertex| self.vertices[vertex as usize].corner);
-            let is_solid = material.pass.depth_write && corners().all(|corner| corner.color.w * tint.w >= SOLID);
-            let [near, far] = corners().fold([f32::MAX, f32::MIN], |[near, far], corner| [near.min(corner.point.z), far.max(corner.point.z)]);
+            let corners = || {
+                self.faces[faces.clone()]
+                    .iter()
+                    .flat_map(|face| face.vertices)
+                    .map(|vertex| self.vertices[vertex as usize].corner)
+            };
+            let is_solid =
+                material.pass.depth_write && corners().all(|corner| corner.color.w * tint.w >= SOLID);
+            let [near, far] = corners().fold([f32::MAX, f32::MIN], |[near, far], corner| {
+                [near.min(corner.point.z), far.max(corner.point.z)]
+            });
             if faces.is_empty() {
                 continue;
             }
@@ -126,7 +158,12 @@ impl Meshes {
                 pipelines.add(builder.pipeline(&pass, space))
             });
             if !is_solid && !matches!(material.pass.blend, Blend::Add | Blend::AddColor) {
-                let depth = |face: &Face| face.vertices.iter().map(|&vertex| self.vertices[vertex as usize].corner.point.z).sum::<f32>();
+                let depth = |face: &Face| {
+                    face.vertices
+                        .iter()
+                        .map(|&vertex| self.vertices[vertex as usize].corner.point.z)
+                        .sum::<f32>()
+                };
                 self.faces[faces.clone()].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
             }
             let patches = if is_solid { &mut self.solid } else { &mut self.translucent };
@@ -139,9 +176,11 @@ impl Meshes {
         let start = self.faces.len();
         for &[a, b, c] in &self.pose.triangles[triangles] {
             let vertices = [a, c, b].map(|vertex| first_vertex + vertex);
-            let basis = Basis::new(vertices.map(|vertex| self.vertices[vertex as usize].corner.point), Vec2::ZERO);
+            let basis =
+                Basis::new(vertices.map(|vertex| self.vertices[vertex as usize].corner.point), Vec2::ZERO);
             if basis.is_some_and(|basis| cull != if basis.clockwise { Cull::Front } else { Cull::Back }) {
-                let [a, b, c] = [a, b, c].map(|vertex| Vec3::from(self.pose.vertices[vertex as usize].position));
+                let [a, b, c] =
+                    [a, b, c].map(|vertex| Vec3::from(self.pose.vertices[vertex as usize].position));
                 let normal = (b - a).cross(c - a).normalize_or_zero();
                 self.faces.push(Face { vertices, normal, tint: self.tints.len() as u32 - 1 });
             }
@@ -163,7 +202,9 @@ impl Meshes {
     #[inline]
     pub fn normals(&self, face: usize) -> [Vec3; 3] {
         let Face { vertices, normal: flat, .. } = self.faces[face];
-        vertices.map(|vertex| self.vertices[vertex as usize].normal).map(|own| if own == Vec3::ZERO { flat } else { own })
+        vertices
+            .map(|vertex| self.vertices[vertex as usize].normal)
+            .map(|own| if own == Vec3::ZERO { flat } else { own })
     }
 }
 

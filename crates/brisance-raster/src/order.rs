@@ -27,7 +27,8 @@ impl Run {
 pub fn runs(frame: &Frame, view: &View, meshes: &Meshes) -> Vec<Run> {
     let of_patch = |patch: &Patch| Run::Faces(patch.faces.clone(), patch.pipeline);
     let mut runs: Vec<_> = meshes.solid.iter().map(of_patch).collect();
-    let mut waiting = meshes.translucent.iter().zip(sprites_behind(frame, view, &meshes.translucent)).peekable();
+    let mut waiting =
+        meshes.translucent.iter().zip(sprites_behind(frame, view, &meshes.translucent)).peekable();
     let mut drawn = 0;
     for batch in frame.batches {
         let passes = batch.material.map_or(1, |material| frame.materials[material as usize].passes.len());

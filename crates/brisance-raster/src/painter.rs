@@ -6,14 +6,14 @@ use fearless_simd::Simd;
 use glam::Vec2;
 
 use crate::bins::{Bins, Draw, Kind};
+use crate::fill::Filler;
 use crate::lanes::Colors;
 use crate::mesh::Meshes;
-use crate::surroundings::{Lamp, Surroundings};
-use crate::triangle::Triangle;
-use crate::fill::Filler;
 use crate::pipeline::Pipelines;
 use crate::resolve::{MATTE_GREY, Pixels, develop, pack};
+use crate::surroundings::{Lamp, Surroundings};
 use crate::tile::Tile;
+use crate::triangle::Triangle;
 use crate::view::View;
 use crate::{Scene, ribbon, sprite};
 
@@ -135,7 +135,12 @@ fn draw_sprites<S: Simd>(simd: S, stock: &Stock, draws: &[Draw], tile: &mut Tile
 }
 
 /// Sets a face or a ribbon's quad up for the tile at `origin`.
-fn triangles<'a>(stock: &Stock<'a>, draw: &Draw, around: &'a Surroundings, origin: Vec2) -> [Option<Triangle<'a>>; 2] {
+fn triangles<'a>(
+    stock: &Stock<'a>,
+    draw: &Draw,
+    around: &'a Surroundings,
+    origin: Vec2,
+) -> [Option<Triangle<'a>>; 2] {
     let Stock { frame, scene, view, pipelines, meshes, .. } = *stock;
     let (index, pipeline) = (draw.index as usize, &pipelines.passes[draw.pipeline as usize]);
     if draw.kind == Kind::Ribbon {

@@ -7,9 +7,9 @@ use brisance_effect::{
 use brisance_sim::Frame;
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec3, Vec4};
 
-use crate::{Assets, Scene};
 use crate::sampler::Sampler;
 use crate::texture::{Recipe, TextureCache, to_channel};
+use crate::{Assets, Scene};
 
 /// A [`TextureStage`] at one moment, in the scene's colour space.
 pub struct Stage {

@@ -73,7 +73,8 @@ impl Renderer {
         self.meshes.set(frame, &view, assets, &mut builder, &mut pipelines)?;
         pipelines.finish();
         let (lamps, runs) = (lamps(frame, scene, &view), order::runs(frame, &view, &self.meshes));
-        let stock = Stock { frame, scene, view: &view, pipelines: &pipelines, meshes: &self.meshes, lamps: &lamps };
+        let stock =
+            Stock { frame, scene, view: &view, pipelines: &pipelines, meshes: &self.meshes, lamps: &lamps };
         let share = runs.iter().map(|run| run.items().len()).sum::<usize>().div_ceil(self.bins.len());
         on_each_thread(self.pool.as_ref(), &mut self.bins, |index, bins| {
             bins.sort(&stock, &runs, index * share..(index + 1) * share);

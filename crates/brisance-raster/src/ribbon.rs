@@ -15,7 +15,8 @@ const HALVES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 /// The corners of a rectangle of pixels that holds all that is drawn of a quad.
 pub fn bounds(ribbon: &RibbonQuad, view: &View) -> Option<[Vec2; 2]> {
     let points = project(view, &ribbon.quad);
-    let halves = HALVES.into_iter().filter_map(|half| triangle::outline(view, half.map(|corner| points[corner])));
+    let halves =
+        HALVES.into_iter().filter_map(|half| triangle::outline(view, half.map(|corner| points[corner])));
     let [low, high] = halves.map(|half| half.bounds()).reduce(|[a, b], [c, d]| [a.min(c), b.max(d)])?;
     Some([low - THIN, high + THIN])
 }
@@ -31,7 +32,9 @@ pub fn triangles(
     let points = project(view, &ribbon.quad);
     let widened = on_screen(view, &points).filter(|_| scene.smooth_thin).and_then(Widened::new);
     let corners = [0, 1, 2, 3].map(|corner| Corner {
-        point: widened.as_ref().map_or(points[corner], |wide| Vec4::from((wide.corners[corner], points[corner].z, 1.0))),
+        point: widened
+            .as_ref()
+            .map_or(points[corner], |wide| Vec4::from((wide.corners[corner], points[corner].z, 1.0))),
         uv: ribbon.quad.uvs[corner],
         color: pipeline.base_color(ribbon.colors[corner], scene).into(),
     });

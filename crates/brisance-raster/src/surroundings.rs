@@ -35,7 +35,9 @@ pub fn lamps(frame: &Frame, scene: &Scene, view: &View) -> Vec<Lamp> {
         }
     });
     let strength = |lamp: &Lamp| lamp.color.max_element() * lamp.radius;
-    let is_seen = |lamp: &Lamp| strength(lamp) > 0.0 && lamp.position.is_finite() && lamp.reaches(Vec2::ZERO, view.size);
+    let is_seen = |lamp: &Lamp| {
+        strength(lamp) > 0.0 && lamp.position.is_finite() && lamp.reaches(Vec2::ZERO, view.size)
+    };
     let mut lamps: Vec<_> = lamps.filter(is_seen).collect();
     lamps.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
     lamps.truncate(MAX_LIGHTS);
@@ -75,7 +77,9 @@ impl Surroundings {
             let window = (splat(simd, 1.0) - squared / (lamp.radius * lamp.radius)).max(0.0);
             if window.simd_gt(0.0).any_true() {
                 let facing = (to_lamp.dot(normal) / squared.max(1e-20).sqrt() + 1.0) * 0.5;
-                sum = sum + Colors::splat(simd, lamp.color.extend(0.0).into()) * Colors::uniform(window * window * facing);
+                sum = sum
+                    + Colors::splat(simd, lamp.color.extend(0.0).into())
+                        * Colors::uniform(window * window * facing);
             }
         }
         sum

@@ -12,8 +12,7 @@ const MAX_SIDE: usize = 4096;
 
 type Texel = [u16; 4];
 
-/// Gives the image that a material names.
-pub type ImageSource<'a> = dyn FnMut(&str) -> Option<Arc<Image>> + 'a;
+use crate::Assets;
 
 /// All that is worked into a texture's texels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,13 +126,16 @@ pub struct TextureCache(HashMap<String, Entry>);
 
 impl TextureCache {
     /// There is none if the image is missing or has the wrong number of pixels.
-    pub fn get(&mut self, name: &str, recipe: Recipe, images: &mut ImageSource) -> Option<Arc<Texture>> {
+    pub fn get(&mut self, name: &str, recipe: Recipe, assets: &dyn Assets) -> Option<Arc<Texture>> {
         if !self.0.contains_key(name) {
             let is_whole = |image: &Arc<Image>| {
                 let count = image.pixels().len() as u64;
                 count > 0 && count == u64::from(image.width) * u64::from(image.height)
             };
-            self.0.insert(name.into(), Entry { image: images(name).filter(is_whole), textures: Vec::new() });
+            self.0.insert(
+                name.into(),
+                Entry { image: assets.texture(name).filter(is_whole), textures: Vec::new() },
+            );
         }
         let Entry { image, textures } = self.0.get_mut(name)?;
         if let Some((_, texture)) = textures.iter().find(|(made, _)| *made == recipe) {

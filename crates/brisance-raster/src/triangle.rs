@@ -57,14 +57,22 @@ impl<'a> Triangle<'a> {
     pub fn new([a, b, c]: [Corner; 3], view: &View, origin: Vec2) -> Option<Self> {
         let points = [a.point, b.point, c.point];
         let basis = Basis::new(points, origin)?;
-        let primitive = Primitive::new(outline(view, points)?, &basis, points.map(|point| point.z), [a.uv, b.uv, c.uv]);
-        let colors = [0, 1, 2, 3].map(|channel| basis.plane([a.color[channel], b.color[channel], c.color[channel]]));
+        let primitive =
+            Primitive::new(outline(view, points)?, &basis, points.map(|point| point.z), [a.uv, b.uv, c.uv]);
+        let colors =
+            [0, 1, 2, 3].map(|channel| basis.plane([a.color[channel], b.color[channel], c.color[channel]]));
         Some(Self { primitive, basis, shading: Shading { colors, lit: None } })
     }
 
     /// Has the scene's lights fall on it. The lighting's fixed colours are in the scene's space.
     #[inline]
-    pub fn light(&mut self, normals: [Vec3; 3], lighting: Lighting, scene: &'a Scene, around: &'a Surroundings) {
+    pub fn light(
+        &mut self,
+        normals: [Vec3; 3],
+        lighting: Lighting,
+        scene: &'a Scene,
+        around: &'a Surroundings,
+    ) {
         let side = if self.primitive.clockwise { 1.0 } else { -1.0 };
         let normals = [0, 1, 2].map(|axis| self.basis.plane(normals.map(|normal| normal[axis] * side)));
         self.shading.lit = Some(Lit { normals, lighting, scene, around });
@@ -77,7 +85,12 @@ impl<S: Simd> Paint<S> for Shading<'_> {
         let Group { columns, row, coverage, .. } = *group;
         let simd = columns.simd;
         let [r, g, b, a] = self.colors;
-        let mut color = Colors { r: r.at(columns, row), g: g.at(columns, row), b: b.at(columns, row), a: a.at(columns, row) };
+        let mut color = Colors {
+            r: r.at(columns, row),
+            g: g.at(columns, row),
+            b: b.at(columns, row),
+            a: a.at(columns, row),
+        };
         if let Some(divisor) = primitive.divisor {
             color = color * Colors::uniform(divisor.at(columns, row).recip());
         }
@@ -95,7 +108,8 @@ impl Lit<'_> {
     fn shine_on<S: Simd>(&self, own: Colors<S>, group: &Group<S>, primitive: &Primitive) -> Colors<S> {
         let Group { columns, row, .. } = *group;
         let (simd, [x, y, z]) = (columns.simd, self.normals);
-        let normal = Vectors { x: x.at(columns, row), y: y.at(columns, row), z: z.at(columns, row) }.normalized();
+        let normal =
+            Vectors { x: x.at(columns, row), y: y.at(columns, row), z: z.at(columns, row) }.normalized();
         let position = self.around.rays.at(columns, row, group.depth(primitive));
         let Scene { ambient: [red, green, blue], key_direction, key_share, .. } = *self.scene;
         let key = normal.dot(Vectors::splat(simd, key_direction.into())).max(0.0) * key_share;
@@ -104,7 +118,10 @@ impl Lit<'_> {
         let ambient = daylight * Colors::uniform(splat(simd, 1.0 - key_share));
         let Lighting { ambient: reflects_ambient, diffuse, emissive } = self.lighting;
         let diffuse = pick(diffuse, own);
-        Colors { a: diffuse.a, ..pick(emissive, own) + pick(reflects_ambient, own) * ambient + diffuse * direct }
+        Colors {
+            a: diffuse.a,
+            ..pick(emissive, own) + pick(reflects_ambient, own) * ambient + diffuse * direct
+        }
     }
 }
 
@@ -112,6 +129,7 @@ impl Lit<'_> {
 fn pick<S: Simd>(source: ColorSource, own: Colors<S>) -> Colors<S> {
     match source {
         ColorSource::Particle => own,
+        ColorSource::Share(share) => own * Colors::splat(own.r.simd, [share, share, share, 1.0]),
         ColorSource::Fixed(color) => Colors::splat(own.r.simd, color),
     }
 }

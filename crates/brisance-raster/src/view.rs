@@ -125,7 +125,8 @@ impl Rays {
     pub fn meet_level<S: Simd>(&self, columns: Floats<S>, row: f32, level: f32) -> (Floats<S>, Vectors<S>) {
         let (simd, aside) = (columns.simd, self.aside[1].at(columns, row));
         let (start, slope) = (aside * (1.0 - self.convergence), aside * self.convergence + self.forward.y);
-        let depth = slope.simd_lt(0.0).select((splat(simd, level) - start) / slope, splat(simd, f32::INFINITY));
+        let depth =
+            slope.simd_lt(0.0).select((splat(simd, level) - start) / slope, splat(simd, f32::INFINITY));
         (depth, self.at(columns, row, depth.min(1e18).max(-1e18)))
     }
 }

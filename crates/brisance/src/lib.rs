@@ -40,14 +40,16 @@
 
 pub mod convert;
 mod library;
+pub mod models;
 #[cfg(feature = "render")]
 pub mod render;
+pub mod sounds;
 mod staging;
 pub mod stats;
 pub mod textures;
 
 pub use brisance_effect as effect;
-pub use brisance_effect::{Effect, Image};
+pub use brisance_effect::{Audio, Effect, Image, Model};
 pub use brisance_formats as formats;
 pub use brisance_formats::{Diagnostic, Entry, Location, Severity, Source};
 #[cfg(feature = "render")]

@@ -75,7 +75,8 @@ fn glow() -> (Part, Material) {
     let corners = uvs.map(|[u, v]| [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0]);
     let square = part(corners.into(), Vec::new(), vec![[0, 1, 2], [0, 2, 3]]);
     let textures = vec![TextureStage { images: vec!["builtin:disc".into()], ..TextureStage::default() }];
-    let material = Material { pass: Pass { blend: Blend::Add, textures, ..Pass::default() }, color: [1.0; 4] };
+    let material =
+        Material { pass: Pass { blend: Blend::Add, textures, ..Pass::default() }, color: [1.0; 4] };
     (Part { uv_frames: vec![uvs.into()], facing: Some(Facing::Freely), ..square }, material)
 }
 
@@ -89,7 +90,8 @@ mod tests {
     fn volume(name: &str, position: [f32; 3]) -> f32 {
         let mut pose = Pose::default();
         builtin(name).unwrap().pose(&Placement { position, ..Placement::default() }, &mut pose);
-        let corners = |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(pose.vertices[at as usize].position));
+        let corners =
+            |triangle: &[u32; 3]| triangle.map(|at| Vec3::from(pose.vertices[at as usize].position));
         pose.triangles.iter().map(corners).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
     }
 

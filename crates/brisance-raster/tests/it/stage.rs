@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use brisance_effect::{Blend, ColorSpace, Facing, Image, Pass, Spin, TextureStage};
-use brisance_raster::{DrawError, Renderer, Scene};
-use brisance_sim::{Batch, Camera, Frame, Material, Projection, SpriteRecord, Style};
+use brisance_effect::{Blend, ColorSpace, Facing, Image, Model, Pass, Spin, TextureStage};
+use brisance_raster::{Assets, DrawError, Renderer, Scene};
+use brisance_sim::{
+    Batch, Camera, Frame, Material, MeshInstance, ModelUse, PointLight, Projection, SpriteRecord, Style,
+};
 
 pub struct Stage {
     pub camera: Camera,
@@ -16,6 +18,11 @@ pub struct Stage {
     pub images: HashMap<&'static str, Arc<Image>>,
     pub sprites: Vec<SpriteRecord>,
     pub styles: Vec<Style>,
+    pub meshes: Vec<MeshInstance>,
+    pub lights: Vec<PointLight>,
+    /// Each is named by its index.
+    models: Vec<Arc<Model>>,
+    uses: Vec<ModelUse>,
     materials: Vec<Arc<Material>>,
     batches: Vec<Batch>,
 }
@@ -43,6 +50,16 @@ pub fn assert_rgb(found: [u8; 4], expected: [f32; 3]) {
     assert!(is_near, "{found:?} is not {:?}", expected.map(|channel| channel * 255.0));
 }
 
+impl Assets for Stage {
+    fn texture(&self, name: &str) -> Option<Arc<Image>> {
+        self.images.get(name).cloned()
+    }
+
+    fn model(&self, name: &str) -> Option<Arc<Model>> {
+        self.models.get(name.parse::<usize>().ok()?).cloned()
+    }
+}
+
 impl Stage {
     /// Looks down −Z at stored values on black, with one pixel to a unit and the origin in the middle.
     pub fn new(width: u32, height: u32) -> Self {
@@ -58,6 +75,10 @@ impl Stage {
             images: HashMap::new(),
             sprites: Vec::new(),
             styles: Vec::new(),
+            meshes: Vec::new(),
+            lights: Vec::new(),
+            models: Vec::new(),
+            uses: Vec::new(),
             materials: Vec::new(),
             batches: Vec::new(),
         }
@@ -94,6 +115,20 @@ impl Stage {
         })
     }
 
+    pub fn mesh(&mut self, model: Model, position: [f32; 3], color: [f32; 4]) -> &mut MeshInstance {
+        let (name, billboards) = (self.models.len().to_string(), Default::default());
+        self.uses.push(ModelUse { name, animation: None, billboards, color_space: self.color_space });
+        self.models.push(Arc::new(model));
+        self.meshes.push_mut(MeshInstance {
+            model: self.uses.len() as u32 - 1,
+            position,
+            orientation: [0.0, 0.0, 0.0, 1.0],
+            scale: [1.0; 3],
+            color,
+            animation_time: 0.0,
+        })
+    }
+
     /// Adds a sprite that fills the picture exactly.
     pub fn cover(&mut self, pass: Pass, color: [f32; 4]) -> &mut Self {
         self.material([pass]);
@@ -103,9 +138,9 @@ impl Stage {
 
     pub fn frame(&self) -> Frame<'_> {
         Frame {
-            meshes: &[],
-            models: &[],
-            lights: &[],
+            meshes: &self.meshes,
+            models: &self.uses,
+            lights: &self.lights,
             camera: self.camera,
             time: self.time,
             batches: &self.batches,
@@ -116,7 +151,7 @@ impl Stage {
     }
 
     pub fn draw_on<'a>(&self, renderer: &'a mut Renderer) -> Result<&'a Image, DrawError> {
-        renderer.draw(&self.frame(), &self.scene, |name| self.images.get(name).cloned())
+        renderer.draw(&self.frame(), &self.scene, self)
     }
 
     pub fn draw(&self) -> Image {

@@ -11,8 +11,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use brisance_effect::{Effect, Image, nearest_name};
-use brisance_formats::{Assets, Diagnostic, Diagnostics, Entry, Loaded, Source};
+use brisance_effect::{Audio, Effect, Image, Model, nearest_name};
+use brisance_formats::{Assets, Diagnostic, Diagnostics, EXPLOSION_SOUND, Entry, Loaded, Source};
 use brisance_sim::CompiledEffect;
 
 pub use builtin::builtin_source;
@@ -20,7 +20,7 @@ use concerns::Concerns;
 pub use error::Error;
 pub use loader::Loader;
 
-/// Effects by name, and the textures that they use.
+/// Effects by name, and the textures, models and sounds that they use.
 ///
 /// Effects are compiled, and images decoded, when first wanted. A fault in one effect leaves the others
 /// playable: it is the error of [`Library::get`], and one of the [`Library::diagnostics`].
@@ -98,6 +98,20 @@ impl Library {
             Some(Ok(bitmap)) => Some(bitmap.image.clone()),
             Some(Err(_)) => crate::textures::builtin(self.assets().stand_in_for(name)),
             None => crate::textures::builtin(name),
+        }
+    }
+
+    /// A model, by the name that an effect has for it. Its textures are this library's too.
+    pub fn model(&self, name: &str) -> Option<Arc<Model>> {
+        self.assets().model(name).map(|(file, _)| file.model.clone()).or_else(|| crate::models::builtin(name))
+    }
+
+    /// The samples of a sound, by the name that an effect has for it. A damaged file gives a stand-in.
+    pub fn sound(&self, name: &str) -> Option<Arc<Audio>> {
+        match self.assets().sound(name) {
+            Some((Ok(recording), _)) => Some(recording.audio.clone()),
+            Some((Err(_), _)) => crate::sounds::builtin(EXPLOSION_SOUND),
+            None => crate::sounds::builtin(name),
         }
     }
 
@@ -193,6 +207,17 @@ impl Library {
         let holding =
             || names().filter(|known| known.to_lowercase().contains(&lower)).min_by_key(|known| known.len());
         nearest_name(name, names()).or_else(holding).map(Into::into)
+    }
+}
+
+#[cfg(feature = "render")]
+impl brisance_raster::Assets for Library {
+    fn texture(&self, name: &str) -> Option<Arc<Image>> {
+        self.texture(name)
+    }
+
+    fn model(&self, name: &str) -> Option<Arc<Model>> {
+        self.model(name)
     }
 }
 

@@ -132,6 +132,6 @@ impl<'a> Show<'a> {
             ambient: [shot.ambient; 3],
             ..Scene::default()
         };
-        Ok(self.renderer.draw(&playback.world.frame(camera), &scene, |name| self.library.texture(name))?)
+        Ok(self.renderer.draw(&playback.world.frame(camera), &scene, self.library)?)
     }
 }

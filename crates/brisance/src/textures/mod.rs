@@ -9,7 +9,7 @@
 //! | `disc` | a soft round glow |
 
 mod billow;
-mod noise;
+pub(crate) mod noise;
 mod shapes;
 
 use std::sync::{Arc, OnceLock};
