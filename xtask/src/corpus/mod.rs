@@ -52,7 +52,8 @@ pub struct Report {
 impl Report {
     /// Notes that `subject` was put to a check, which it passed unless there are faults.
     fn add(&mut self, check: &str, subject: &str, faults: impl IntoIterator<Item = impl Display>) {
-        let faults = faults.into_iter().inspect(|fault| eprintln!("FAILED {check}: {subject}: {fault}")).count();
+        let faults =
+            faults.into_iter().inspect(|fault| eprintln!("FAILED {check}: {subject}: {fault}")).count();
         let (passed, tried) = self.tallies.entry(check.into()).or_default();
         *passed += usize::from(faults == 0);
         *tried += 1;

@@ -27,7 +27,7 @@ pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
                     false => format!("{label}: systems match the recorded figures"),
                     true => format!("{label}: exempt systems match the recorded and the derived figures"),
                 };
-                report.add(&check, &format!("{name}/{}", verdict.system), verdict.faults);
+                report.add(&check, &verdict.system, verdict.faults);
             }
         }
     }

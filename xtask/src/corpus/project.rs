@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use brisance::convert::Conversion;
-use brisance::render::{Output, Request, Show};
+use brisance::render::{Output, Request, Show, When};
 use brisance::stats::Survey;
 use brisance::{Entry, Library, Loader, Settings, Spawn};
 
@@ -13,9 +13,17 @@ use super::{Arguments, Report, project_name};
 
 /// Checks that a project's scripts load, and that each effect renders and plays the same once converted.
 /// `label` names the dialect and its settings; files with the `extension` must each give an effect.
-pub fn check(label: &str, loader: Loader, folder: &Path, extension: &str, arguments: &Arguments, report: &mut Report) -> Result<()> {
+pub fn check(
+    label: &str,
+    loader: Loader,
+    folder: &Path,
+    extension: &str,
+    arguments: &Arguments,
+    report: &mut Report,
+) -> Result<()> {
     let library = loader.source(folder).load_anyway();
-    let errors: Vec<_> = library.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error()).collect();
+    let errors: Vec<_> =
+        library.diagnostics().into_iter().filter(|diagnostic| diagnostic.is_error()).collect();
     report.add(&format!("{label}: projects load without errors"), &project_name(folder), errors);
 
     let read: HashSet<_> = library.entries().iter().map(|entry| Path::new(entry.definition.file())).collect();
@@ -33,10 +41,17 @@ pub fn check(label: &str, loader: Loader, folder: &Path, extension: &str, argume
     let converted = Library::loader().source(native).load_anyway();
     let pictures = arguments.pictures.as_deref().unwrap_or(scratch.path()).join(plain(label));
     std::fs::create_dir_all(&pictures)?;
+    // Finding an effect's best moment takes long, and pays only if someone will look.
+    let at = arguments.pictures.is_none().then_some(0.25);
     for (number, entry) in library.entries().iter().enumerate() {
         let subject = format!("{} `{}`", entry.definition, entry.written_name);
-        let picture = pictures.join(format!("{}-{number}-{}.png", project_name(folder), plain(&entry.written_name)));
-        report.add(&format!("{label}: effects render"), &subject, render(&library, entry, &picture).err());
+        let picture =
+            pictures.join(format!("{}-{number}-{}.png", project_name(folder), plain(&entry.written_name)));
+        report.add(
+            &format!("{label}: effects render"),
+            &subject,
+            render(&library, entry, at, &picture).err(),
+        );
         let changed = compare(&library, &converted, entry).err();
         report.add(&format!("{label}: effects play the same once converted"), &subject, changed);
     }
@@ -48,10 +63,10 @@ fn plain(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
-fn render(library: &Library, entry: &Entry, picture: &Path) -> Result<()> {
+fn render(library: &Library, entry: &Entry, at: Option<f64>, picture: &Path) -> Result<()> {
     let mut show = Show::new(library, Settings::default());
     show.add(&entry.name, Spawn::at([0.0; 3]))?;
-    let shot = show.plan(&Request { size: [256, 256], ..Request::default() })?;
+    let shot = show.plan(&Request { size: [160, 160], when: When::Still { at }, ..Request::default() })?;
     Ok(show.save(&shot, &Output::new(picture)?, || ())?)
 }
 

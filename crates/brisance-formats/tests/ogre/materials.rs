@@ -139,4 +139,5 @@ fn a_missing_material_gets_a_stand_in_by_its_name() {
     let help = loaded.diagnostics[0].help.as_deref().unwrap();
     assert!(help.contains("`Fx/Smoke`") && help.contains("--root"), "{help}");
     assert_eq!(sprite(&system("material Fire")).blend, Blend::Add);
+    assert_eq!(sprite(&system("material Fire; texture_sheet_size 4 4")).sheet, None);
 }

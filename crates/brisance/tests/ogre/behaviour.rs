@@ -45,7 +45,8 @@ fn assert_near(own: impl Into<f64>, expected: f64, tolerance: f64) {
 #[test]
 fn an_angle_above_180_emits_in_all_directions() {
     for version in VERSIONS {
-        let particles = Player::new("emitter Point { velocity 10; angle 360; emission_rate 4000 }", version).after(60, 60.0);
+        let particles = Player::new("emitter Point { velocity 10; angle 360; emission_rate 4000 }", version)
+            .after(60, 60.0);
         for axis in 0..3 {
             let speeds = || particles.iter().map(|particle| particle.velocity[axis]);
             assert_near(speeds().sum::<f32>() / particles.len() as f32, 0.0, 0.5);
@@ -58,7 +59,10 @@ fn an_angle_above_180_emits_in_all_directions() {
 fn a_short_emitter_emits_the_same_at_any_frame_rate() {
     let script = "emitter Point { emission_rate 1000; duration 0.01 }";
     for fps in [24, 60, 144, 1000] {
-        assert_eq!(VERSIONS.map(|version| Player::new(script, version).after(fps, fps.into()).len()), [16, 0]);
+        assert_eq!(
+            VERSIONS.map(|version| Player::new(script, version).after(fps, fps.into()).len()),
+            [16, 0]
+        );
     }
     let [classic, recent] = VERSIONS.map(|version| Player::new(script, version).library.diagnostics());
     assert_eq!(classic, []);
@@ -85,7 +89,10 @@ fn a_fade_in_never_shows_the_emitters_color() {
     for version in VERSIONS {
         let mut player = Player::new(script, version);
         let seen: Vec<_> = (0..300).flat_map(|_| player.after(1, 144.0)).collect();
-        assert!(seen.iter().any(|particle| particle.age == 0.0) && seen.iter().all(|particle| particle.color[1] == 0.0));
+        assert!(
+            seen.iter().any(|particle| particle.age == 0.0)
+                && seen.iter().all(|particle| particle.color[1] == 0.0)
+        );
     }
 }
 
@@ -165,7 +172,10 @@ fn a_hosts_own_types_play() {
         affector Ceiling { height 1; heigth 2 }";
     let mut player = Player::with(script, reader.clone(), [0.0; 3]);
     let particles = player.after(30, 60.0);
-    assert_eq!(particles.iter().map(|particle| particle.position[2]).collect::<Vec<_>>(), [0.0, 2.0, 4.0, 6.0]);
+    assert_eq!(
+        particles.iter().map(|particle| particle.position[2]).collect::<Vec<_>>(),
+        [0.0, 2.0, 4.0, 6.0]
+    );
     assert_eq!(particles[0].color, [1.0, 0.5, 0.0, 1.0]);
     assert_eq!(player.after(40, 60.0).len(), 0);
     let helps: Vec<_> = player.library.diagnostics().into_iter().map(|warning| warning.help).collect();

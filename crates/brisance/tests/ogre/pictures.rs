@@ -33,16 +33,25 @@ fn covered(image: &Image) -> usize {
 #[test]
 fn reference_frames_match_in_both_versions() {
     for version in [Version::Classic, Version::V14] {
-        let library = Library::loader().source(data("frames")).reader(Ogre { version, ..Ogre::default() }).load().unwrap();
+        let library = Library::loader()
+            .source(data("frames"))
+            .reader(Ogre { version, ..Ogre::default() })
+            .load()
+            .unwrap();
         assert_eq!(library.entries().len(), 22);
         let differing = library.entries().iter().map(|entry| {
             let png = std::fs::read(data(&format!("frames/expected/{}.png", entry.name))).unwrap();
-            let (expected, own) = (Bitmap::decode(&png).unwrap().image, draw(&library, &entry.name, 6, [3.0, 4.0, 8.0]));
-            let differs = |(own, expected): &(&[u8], &[u8])| own.iter().zip(*expected).any(|(a, b)| a.abs_diff(*b) > 3);
+            let (expected, own) =
+                (Bitmap::decode(&png).unwrap().image, draw(&library, &entry.name, 6, [3.0, 4.0, 8.0]));
+            let differs =
+                |(own, expected): &(&[u8], &[u8])| own.iter().zip(*expected).any(|(a, b)| a.abs_diff(*b) > 3);
             (&entry.name, colors(&own).zip(colors(&expected)).filter(differs).count())
         });
         let differing: Vec<_> = differing.collect();
-        assert!(differing.iter().all(|(_, pixels)| *pixels <= (SIDE * SIDE / 200) as usize), "{version:?}: {differing:?}");
+        assert!(
+            differing.iter().all(|(_, pixels)| *pixels <= (SIDE * SIDE / 200) as usize),
+            "{version:?}: {differing:?}"
+        );
     }
 }
 

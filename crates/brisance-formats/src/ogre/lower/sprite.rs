@@ -29,6 +29,11 @@ pub fn lower(system: &System, material: &Material, layer: &Layer, frame: Option<
         // These quads turn their fronts to the viewer.
         passes.iter_mut().filter(|pass| pass.cull == Cull::Back).for_each(|pass| pass.cull = Cull::None);
     }
+    let mut images = passes.iter().flat_map(|pass| &pass.textures).flat_map(|stage| &stage.images);
+    if images.next().is_some_and(|image| image.starts_with(crate::BUILTIN_PREFIX)) {
+        // A stand-in is one picture, not a sheet of them.
+        (sprite.sheet, sprite.frame) = (None, None);
+    }
     if system.sorted {
         let by_distance = billboard.accurate_facing || sprite.facing == Facing::Across;
         sprite.order = if by_distance { Order::Distance } else { Order::Depth };

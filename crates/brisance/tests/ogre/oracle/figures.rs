@@ -21,7 +21,8 @@ pub struct Figures {
 
 impl From<&Moment> for Figures {
     fn from(moment: &Moment) -> Self {
-        let (mean, sd) = moment.spread.iter().flat_map(|spread| spread.mean.into_iter().zip(spread.deviation)).unzip();
+        let (mean, sd) =
+            moment.spread.iter().flat_map(|spread| spread.mean.into_iter().zip(spread.deviation)).unzip();
         Self::new(moment.count, moment.live_runs, mean, sd)
     }
 }
@@ -48,7 +49,8 @@ impl Figures {
     pub fn of_runs(runs: &[&[[f64; 13]]]) -> Self {
         let live = runs.iter().filter(|run| !run.is_empty());
         let channel = |channel: usize| {
-            let each: Vec<_> = live.clone().map(|run| mean_and_deviation(run.iter().map(|row| row[channel]))).collect();
+            let each: Vec<_> =
+                live.clone().map(|run| mean_and_deviation(run.iter().map(|row| row[channel]))).collect();
             (estimate(each.iter().map(|it| it.0)), estimate(each.iter().map(|it| it.1)))
         };
         let (mean, sd) = (0..CHANNELS.len()).map(channel).unzip();
@@ -62,10 +64,14 @@ impl Figures {
         let mut compare = |channel, what, own: Estimate, expected: Estimate, spread: f64, floor: f64| {
             // Few runs may happen to agree with each other, so their own error is not trusted to be small.
             let own_error = own.error.max(expected.error * (RECORDED_RUNS as f64 / runs as f64).sqrt());
-            let allowed = 5.0 * expected.error.hypot(own_error) + 0.01 * expected.value.abs().max(spread) + floor;
+            let allowed =
+                5.0 * expected.error.hypot(own_error) + 0.01 * expected.value.abs().max(spread) + floor;
             let agrees = (own.value - expected.value).abs() <= allowed;
             if !agrees {
-                found.push((channel, format!("{what}{:.4}, not {:.4} ± {allowed:.4}", own.value, expected.value)));
+                found.push((
+                    channel,
+                    format!("{what}{:.4}, not {:.4} ± {allowed:.4}", own.value, expected.value),
+                ));
             }
         };
         let count = |figures: &Self| Estimate { value: figures.count, error: figures.count_se };
@@ -74,7 +80,9 @@ impl Figures {
             return found;
         }
         for (index, channel) in CHANNELS.into_iter().enumerate() {
-            let pair = |values: &[Option<f64>], errors: &[Option<f64>]| Some(Estimate { value: values[index]?, error: errors[index]? });
+            let pair = |values: &[Option<f64>], errors: &[Option<f64>]| {
+                Some(Estimate { value: values[index]?, error: errors[index]? })
+            };
             let both = |it: &Self| pair(&it.mean, &it.mean_se).zip(pair(&it.sd, &it.sd_se));
             let Some(((own_mean, own_sd), (mean, sd))) = both(self).zip(both(expected)) else { continue };
             let floor = if ["r", "g", "b", "a"].contains(&channel) { 0.005 } else { 0.001 };

@@ -33,7 +33,7 @@ struct RecordedSystem {
 
 /// How one system compares.
 pub struct Verdict {
-    /// `FILE:NAME`
+    /// `FOLDER/FILE:NAME`
     pub system: String,
     /// Whether some channels are held to derived figures, since Brisance departs from Ogre on purpose.
     pub exempt: bool,
@@ -53,8 +53,10 @@ pub fn compare(folder: &Path, recording: &Path, version: Version, runs: u64) -> 
     for (file, RecordedFile { fatal, systems }) in &recording.files {
         let whole = systems.iter().take(systems.len().saturating_sub(fatal.is_some().into()));
         for (name, recorded) in whole.filter_map(|(name, system)| Some((name, system.at.as_ref()?))) {
-            let is_it = |entry: &&Entry| entry.written_name == *name && Path::new(entry.definition.file()) == folder.join(file);
-            let system = format!("{file}:{name}");
+            let is_it = |entry: &&Entry| {
+                entry.written_name == *name && Path::new(entry.definition.file()) == folder.join(file)
+            };
+            let system = format!("{}/{file}:{name}", folder.file_name().unwrap_or_default().display());
             let exempt = exemptions::channels(version, &system);
             let faults = match library.entries().iter().find(is_it) {
                 Some(entry) => faults(&library, entry, &survey, version, recorded, &exempt),
@@ -66,7 +68,14 @@ pub fn compare(folder: &Path, recording: &Path, version: Version, runs: u64) -> 
     verdicts
 }
 
-fn faults(library: &Library, entry: &Entry, survey: &Survey, version: Version, recorded: &[Figures], exempt: &[&str]) -> Vec<String> {
+fn faults(
+    library: &Library,
+    entry: &Entry,
+    survey: &Survey,
+    version: Version,
+    recorded: &[Figures],
+    exempt: &[&str],
+) -> Vec<String> {
     let own: Vec<Figures> = match library.compiled(&entry.name) {
         Ok(effect) => survey.measure(effect).iter().map(Figures::from).collect(),
         Err(error) => return vec![error.to_string()],

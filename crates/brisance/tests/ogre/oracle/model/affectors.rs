@@ -16,7 +16,9 @@ impl Affector {
     pub fn new(block: &Block, rules: Rules) -> Self {
         match &*block.kind {
             "LinearForce" => Self::Force(block.vector("force_vector", Vec3::NEG_Y * 100.0)),
-            "ColourFader" => Self::Fader(["red", "green", "blue", "alpha"].map(|name| block.real(&[name], 0.0)).into()),
+            "ColourFader" => {
+                Self::Fader(["red", "green", "blue", "alpha"].map(|name| block.real(&[name], 0.0)).into())
+            }
             "ColourInterpolator" => Self::Interpolator(std::array::from_fn(|stage| {
                 let color = block.color(&[&format!("colour{stage}")], Vec4::new(0.5, 0.5, 0.5, 0.0));
                 (block.real(&[&format!("time{stage}")], 1.0), color)
@@ -45,11 +47,14 @@ impl Affector {
             }
             Self::Interpolator(stages) => {
                 let age = 1.0 - particle.life_left / particle.life;
-                particle.color = rules.stored(match stages.windows(2).find(|pair| pair[0].0 <= age && age < pair[1].0) {
-                    _ if age <= stages[0].0 => stages[0].1,
-                    Some(&[(start, from), (end, to)]) if age < stages[5].0 => from.lerp(to, (age - start) / (end - start)),
-                    _ => stages[5].1,
-                });
+                particle.color =
+                    rules.stored(match stages.windows(2).find(|pair| pair[0].0 <= age && age < pair[1].0) {
+                        _ if age <= stages[0].0 => stages[0].1,
+                        Some(&[(start, from), (end, to)]) if age < stages[5].0 => {
+                            from.lerp(to, (age - start) / (end - start))
+                        }
+                        _ => stages[5].1,
+                    });
             }
             Self::Scaler { rate, .. } => {
                 particle.size += rate * step;

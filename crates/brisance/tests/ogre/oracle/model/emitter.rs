@@ -36,7 +36,9 @@ impl Emitter {
             name: block.word("name"),
             emits: block.word("emit_emitter"),
             position: block.vector("position", Vec3::ZERO),
-            direction: block.vector("direction", if is_point { Vec3::X } else { Vec3::Z }).normalize_or_zero(),
+            direction: block
+                .vector("direction", if is_point { Vec3::X } else { Vec3::Z })
+                .normalize_or_zero(),
             half_extent: if is_point { Vec3::ZERO } else { extent / 2.0 },
             angle: block.real(&["angle"], 0.0),
             rate: block.real(&["emission_rate"], 10.0),
@@ -44,13 +46,16 @@ impl Emitter {
             life: block.range("time_to_live", 5.0),
             duration: block.range("duration", 0.0),
             delay: block.range("repeat_delay", 0.0),
-            color: ["colour_range_start", "colour_range_end"].map(|end| block.color(&["colour", end], Vec4::ONE)),
+            color: ["colour_range_start", "colour_range_end"]
+                .map(|end| block.color(&["colour", end], Vec4::ONE)),
         }
     }
 
     pub fn counter(&self, is_copy: bool, rules: Rules, random: &mut Random) -> Counter {
-        let mut counter = Counter { on: true, remainder: 0.0, timer: random.between(self.duration[0], self.duration[1]) };
-        if is_copy && self.duration[0] != 0.0 && self.delay[0] > 0.0 {
+        let mut counter =
+            Counter { on: true, remainder: 0.0, timer: random.between(self.duration[0], self.duration[1]) };
+        let timed = self.duration[0] > 0.0 || (self.duration[0] < 0.0 && rules.is_recent());
+        if is_copy && timed && self.delay[0] > 0.0 {
             self.switch(&mut counter, rules, random);
         }
         counter
@@ -96,8 +101,11 @@ impl Emitter {
         let [start, end] = self.color;
         Particle {
             position: from + up.cross(d) * x + up * y + d * z,
-            velocity: Quat::from_scaled_axis(side * deviation) * d * random.between(self.speed[0], self.speed[1]),
-            color: rules.stored(Vec4::from([0, 1, 2, 3].map(|channel| random.between(start[channel], end[channel])))),
+            velocity: Quat::from_scaled_axis(side * deviation)
+                * d
+                * random.between(self.speed[0], self.speed[1]),
+            color: rules
+                .stored(Vec4::from([0, 1, 2, 3].map(|channel| random.between(start[channel], end[channel])))),
             life_left: life,
             life,
             ..Particle::default()

@@ -36,7 +36,11 @@ impl Rules {
 
     /// What a particle keeps of a colour.
     fn stored(self, color: Vec4) -> Vec4 {
-        if self.is_14() { color.map(|channel| f32::from((channel * 255.0) as i32 as u8) / 255.0) } else { color }
+        if self.is_14() {
+            color.map(|channel| f32::from((channel * 255.0) as i32 as u8) / 255.0)
+        } else {
+            color
+        }
     }
 }
 
@@ -89,7 +93,9 @@ pub fn play(text: &str, rules: Rules, survey: &Survey) -> Vec<Figures> {
     let of_class = |class| parts.iter().filter(move |part| part.class == class);
     let emitters: Vec<_> = of_class("emitter").map(Emitter::new).collect();
     let affectors: Vec<_> = of_class("affector").map(|block| Affector::new(block, rules)).collect();
-    let mut runs: Vec<_> = (0..RECORDED_RUNS).map(|seed| Run::new(&system, &emitters, &affectors, rules, seed, survey)).collect();
+    let mut runs: Vec<_> = (0..RECORDED_RUNS)
+        .map(|seed| Run::new(&system, &emitters, &affectors, rules, seed, survey))
+        .collect();
     let mut steps = 0;
     let at = |time: &f64| {
         let due = (time * survey.fps).round() as usize;
@@ -106,14 +112,24 @@ fn row(&Particle { position: p, velocity: v, color: c, size, .. }: &Particle) ->
 }
 
 impl<'a> Run<'a> {
-    fn new(system: &Block, emitters: &'a [Emitter], affectors: &'a [Affector], rules: Rules, seed: u64, survey: &Survey) -> Self {
+    fn new(
+        system: &Block,
+        emitters: &'a [Emitter],
+        affectors: &'a [Affector],
+        rules: Rules,
+        seed: u64,
+        survey: &Survey,
+    ) -> Self {
         let mut random = Random(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let is_emitted = |index: &usize| emitters.iter().any(|other| other.emits.is_some() && other.emits == emitters[*index].name);
+        let is_emitted = |index: &usize| {
+            emitters.iter().any(|other| other.emits.is_some() && other.emits == emitters[*index].name)
+        };
         let (emitted, ordinary): (Vec<_>, Vec<_>) = (0..emitters.len()).partition(is_emitted);
         let pool = system.real(&["emit_emitter_quota"], 3.0) as usize;
         let mut free = vec![VecDeque::new(); emitters.len()];
         for &index in &emitted {
-            free[index].resize_with(pool / emitted.len(), || emitters[index].counter(true, rules, &mut random));
+            free[index]
+                .resize_with(pool / emitted.len(), || emitters[index].counter(true, rules, &mut random));
         }
         Self {
             rules,
@@ -122,7 +138,10 @@ impl<'a> Run<'a> {
             quota: system.real(&["quota"], 10.0) as usize,
             emitters,
             affectors,
-            counters: ordinary.into_iter().map(|index| (index, emitters[index].counter(false, rules, &mut random))).collect(),
+            counters: ordinary
+                .into_iter()
+                .map(|index| (index, emitters[index].counter(false, rules, &mut random)))
+                .collect(),
             free,
             particles: Vec::new(),
             copies: Vec::new(),
@@ -134,7 +153,9 @@ impl<'a> Run<'a> {
     fn advance(&mut self) {
         let Self { rules, step, emitters, .. } = *self;
         self.particles.retain(|particle| particle.life_left >= step);
-        for (index, counter) in self.copies.extract_if(.., |copy| copy.life_left < step).filter_map(|copy| copy.copy) {
+        for (index, counter) in
+            self.copies.extract_if(.., |copy| copy.life_left < step).filter_map(|copy| copy.copy)
+        {
             self.free[index].push_back(counter);
         }
         for particle in self.particles.iter_mut().chain(&mut self.copies) {
@@ -144,11 +165,15 @@ impl<'a> Run<'a> {
         }
 
         let carried = self.copies.iter_mut().filter_map(|particle| particle.copy.as_mut());
-        let ask = |(index, counter): &mut (usize, Counter)| emitters[*index].request(counter, step, rules, &mut self.random);
+        let ask = |(index, counter): &mut (usize, Counter)| {
+            emitters[*index].request(counter, step, rules, &mut self.random)
+        };
         let mut requests: Vec<usize> = self.counters.iter_mut().chain(carried).map(ask).collect();
         let (asked, room) = (requests.iter().sum::<usize>(), self.quota - self.particles.len());
         if asked > room {
-            requests.iter_mut().for_each(|count| *count = (*count as f32 * (room as f32 / asked as f32)) as usize);
+            requests
+                .iter_mut()
+                .for_each(|count| *count = (*count as f32 * (room as f32 / asked as f32)) as usize);
         }
 
         let (ordinary, carried) = requests.split_at(self.counters.len());
@@ -170,11 +195,17 @@ impl<'a> Run<'a> {
 
     fn emit(&mut self, index: usize, from: Vec3, count: usize) {
         let emitter = &self.emitters[index];
-        let target = emitter.emits.as_ref().and_then(|name| self.emitters.iter().position(|it| it.name.as_ref() == Some(name)));
+        let target = emitter
+            .emits
+            .as_ref()
+            .and_then(|name| self.emitters.iter().position(|it| it.name.as_ref() == Some(name)));
         for number in 0..count {
-            let mut particle = Particle { size: self.size, ..emitter.birth(from, self.rules, &mut self.random) };
+            let mut particle =
+                Particle { size: self.size, ..emitter.birth(from, self.rules, &mut self.random) };
             particle.position += particle.velocity * (number as f32 * self.step / count as f32);
-            self.affectors.iter().for_each(|affector| affector.birth(&mut particle, self.rules, &mut self.random));
+            self.affectors
+                .iter()
+                .for_each(|affector| affector.birth(&mut particle, self.rules, &mut self.random));
             match target.map(|target| (target, self.free[target].pop_front())) {
                 Some((target, Some(used))) => {
                     let fresh = self.emitters[target].counter(true, self.rules, &mut self.random);
