@@ -19,7 +19,7 @@ fn draw(library: &Library, name: &str, steps: usize, eye: [f64; 3]) -> Image {
     let camera = Camera { viewport: [SIDE; 2], ..Camera::look_at(eye, [0.0; 3]) };
     let background = Some(BACKGROUND.map(|channel| f32::from(channel) / 255.0));
     let scene = Scene { color_space: ColorSpace::Stored, background, ambient: [0.5; 3], ..Scene::default() };
-    Renderer::new().draw(&world.frame(&camera), &scene, |name| library.texture(name)).unwrap().clone()
+    Renderer::new().draw(&world.frame(&camera), &scene, library).unwrap().clone()
 }
 
 fn colors(image: &Image) -> impl Iterator<Item = &[u8]> {
