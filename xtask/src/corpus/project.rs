@@ -67,7 +67,7 @@ fn render(library: &Library, entry: &Entry, at: Option<f64>, picture: &Path) -> 
     let mut show = Show::new(library, Settings::default());
     show.add(&entry.name, Spawn::at([0.0; 3]))?;
     let shot = show.plan(&Request { size: [160, 160], when: When::Still { at }, ..Request::default() })?;
-    Ok(show.save(&shot, &Output::new(picture)?, || ())?)
+    Ok(show.save(&shot, &Output::new(picture)?, |_| ())?)
 }
 
 fn compare(original: &Library, converted: &Library, entry: &Entry) -> Result<()> {
