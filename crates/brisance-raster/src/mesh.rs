@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
-use brisance_effect::model::{Material, Placement, Pose};
+use brisance_effect::model::{Material, Pose};
 use brisance_effect::{Blend, ColorSpace, Cull, Model};
-use brisance_sim::{Frame, MeshInstance};
+use brisance_sim::Frame;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::pipeline::{Builder, Pipelines};
@@ -54,9 +53,6 @@ pub struct Meshes {
     pipeline_of: HashMap<(u32, usize, bool), u32>,
 }
 
-/// A model that the frame uses, and the index of its animation.
-type Playing = Option<(Arc<Model>, Option<usize>)>;
-
 impl Meshes {
     /// Replaces the contents with a frame's meshes, and adds their materials to `pipelines`.
     pub fn set(
@@ -68,35 +64,18 @@ impl Meshes {
         pipelines: &mut Pipelines,
     ) -> Result<(), DrawError> {
         self.clear();
-        let mut models = HashMap::<u32, Playing>::new();
+        let mut models = HashMap::new();
         let mut size = 0;
         for instance in frame.meshes {
             let used = &frame.models[instance.model as usize];
-            let look_up = || {
-                let model = assets.model(&used.name)?;
-                let animation = used.animation.as_ref().and_then(|name| model.animation_index(name));
-                Some((model, animation))
-            };
-            let Some((model, animation)) = models.entry(instance.model).or_insert_with(look_up) else {
+            let Some(model) = models.entry(instance.model).or_insert_with(|| assets.model(&used.name)) else {
                 continue;
             };
             size += model.size();
             if size > MAX_MESH_SIZE {
                 return Err(DrawError::Meshes);
             }
-            let MeshInstance { position, orientation, scale, animation_time: time, .. } = *instance;
-            let (forward, up, billboards) = (frame.camera.forward, frame.camera.up, used.billboards);
-            let placement = Placement {
-                position,
-                orientation,
-                scale,
-                animation: *animation,
-                time,
-                forward,
-                up,
-                billboards,
-            };
-            model.pose(&placement, &mut self.pose);
+            model.pose(&frame.placement(instance, model), &mut self.pose);
             let tint = convert(builder.scene, instance.color, used.color_space);
             self.add_pose(model, instance.model, tint, view, builder, pipelines);
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use brisance_effect::{Billboards, ColorSpace};
+use brisance_effect::model::Placement;
+use brisance_effect::{Billboards, ColorSpace, Model};
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use crate::{Camera, InstanceId};
+use crate::{Camera, Frame, InstanceId};
 
 /// A model that a layer shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +36,17 @@ pub struct MeshInstance {
     pub color: [f32; 4],
     /// Seconds into the animation.
     pub animation_time: f32,
+}
+
+impl Frame<'_> {
+    /// What to [pose](Model::pose) one of this frame's meshes with, given the model that it names.
+    pub fn placement(&self, mesh: &MeshInstance, model: &Model) -> Placement {
+        let MeshInstance { position, orientation, scale, animation_time: time, .. } = *mesh;
+        let ModelUse { ref animation, billboards, .. } = self.models[mesh.model as usize];
+        let animation = animation.as_ref().and_then(|name| model.animation_index(name));
+        let Camera { forward, up, .. } = self.camera;
+        Placement { position, orientation, scale, animation, time, forward, up, billboards }
+    }
 }
 
 /// A light that fades to nothing at its radius.

@@ -50,7 +50,7 @@ impl Staging {
         Ok(Self { folder: folder.into(), waiting, targets: Vec::new(), made })
     }
 
-    /// Adds a file at a path of one or two plain parts.
+    /// Adds a file at a path of plain parts.
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), WriteError> {
         self.create(path)?.write_all(bytes).map_err(failure(&self.folder.join(path)))
     }
@@ -58,8 +58,9 @@ impl Staging {
     /// The same, for a file that is written bit by bit. It must be closed before the commit.
     pub fn create(&mut self, path: impl AsRef<Path>) -> Result<File, WriteError> {
         let target = self.folder.join(&path);
-        if let Some(inner) = path.as_ref().parent().filter(|inner| !inner.as_os_str().is_empty()) {
-            let inner = self.folder.join(inner);
+        let mut inner = self.folder.clone();
+        for part in path.as_ref().parent().into_iter().flatten() {
+            inner.push(part);
             if inner.is_symlink() {
                 return Err(WriteError(
                     inner,

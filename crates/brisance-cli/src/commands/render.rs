@@ -23,6 +23,7 @@ Examples:
   brisance render explosion -o explosion.gif
   brisance render explosion --at 0.4 --param power=2 --background none -o blast.png
   brisance render media/ -e Examples/Smoke --duration 4 --size 1280x720 -o smoke.apng
+  brisance render weapons.cs -e RocketExplosion --ground --audio boom.wav -o boom.gif
   brisance render fire.particle --camera 3,4,8 --look-at 0,0,0 --fov 60 -o frames/%04d.png";
 
 /// Draw effects to a picture or an animation
@@ -32,6 +33,10 @@ pub struct Render {
     /// A still (.png), an animation (.gif, .apng) or a numbered sequence (frames/%04d.png)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+
+    /// Also write the effects' sounds, mixed as the camera hears them
+    #[arg(long, value_name = "OUT.wav", value_parser = wav_path)]
+    audio: Option<PathBuf>,
 
     #[command(flatten)]
     pick: Pick,
@@ -64,6 +69,14 @@ pub struct Render {
     #[arg(long, value_name = "V", default_value_t = Request::default().ambient, help_heading = "Picture")]
     ambient: f32,
 
+    /// Draw the ground, on which lights fall
+    #[arg(long, help_heading = "Picture")]
+    ground: bool,
+
+    /// The height of the ground that debris bounces off, drawn or not; `none` for mid-air
+    #[arg(long, value_name = "Y", default_value = "0", value_parser = level, help_heading = "Picture")]
+    ground_level: Level,
+
     /// Where the eye is; +Y is up
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
     camera: Option<[f64; 3]>,
@@ -84,6 +97,10 @@ pub struct Render {
     #[arg(long, help_heading = "Camera")]
     ortho: bool,
 
+    /// Hold the camera still, whatever shakes it
+    #[arg(long, help_heading = "Camera")]
+    no_shake: bool,
+
     #[command(flatten)]
     play: Play,
 
@@ -99,9 +116,15 @@ enum View {
     Top,
 }
 
+#[derive(Clone, Copy)]
+struct Level(Option<f64>);
+
 impl Render {
     pub fn run(self) -> Outcome {
-        let output = Output::new(&self.output).map_err(failure)?;
+        if self.ground && self.ground_level.0.is_none() {
+            return Err(Failure::usage("`--ground` has nothing to draw with `--ground-level none`"));
+        }
+        let mut output = Output::new(&self.output).map_err(failure)?;
         let request = self.request(&output).map_err(failure)?;
         let library = self.sources.load();
         let picked = self.pick.together(&library)?;
@@ -109,12 +132,22 @@ impl Render {
 
         let threads =
             self.play.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
-        let mut show = Show::new(&library, Settings { threads, ..self.play.settings() });
+        let mut show =
+            Show::new(&library, Settings { threads, ground: self.ground_level.0, ..self.play.settings() });
         for entry in &picked.playable {
             show.add(&entry.name, self.play.spawn_at([0.0; 3]))?;
         }
         let shot = show.plan(&request).map_err(failure)?;
         report::note(&format!("to pin this shot: {}", pinning_options(&shot)));
+        if let Some(path) = &self.audio {
+            let mix = show.mix(&shot).map_err(failure)?;
+            if mix.samples.iter().all(|&sample| sample == 0.0) {
+                report::note(
+                    "the sound is silent: none plays in this time, or the camera is out of its range",
+                );
+            }
+            output = output.with_audio(path, mix);
+        }
         let frames = shot.times.count();
         let bar = progress("drawing", frames.into());
         let mut is_blank = true;
@@ -130,6 +163,9 @@ impl Render {
             );
         }
         report::note(&format!("wrote {} to {}", counted(frames as usize, "frame"), self.output.display()));
+        if let Some(path) = &self.audio {
+            report::note(&format!("wrote the sound to {}", path.display()));
+        }
         picked.verdict
     }
 
@@ -154,6 +190,8 @@ impl Render {
             lens: Lens { fov: self.fov, orthographic: self.ortho },
             background: self.background.unwrap_or(Background::Auto),
             ambient: self.ambient,
+            ground: self.ground,
+            shake: !self.no_shake,
         };
         request.check().map(|()| request)
     }
@@ -188,6 +226,15 @@ fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     numbers(text, &['x', 'X']).ok_or("expected a width and a height in pixels, such as 1280x720")
+}
+
+fn wav_path(text: &str) -> Result<PathBuf, &'static str> {
+    text.to_lowercase().ends_with(".wav").then(|| text.into()).ok_or("expected a file name that ends in .wav")
+}
+
+fn level(text: &str) -> Result<Level, &'static str> {
+    let height = text.trim().parse().ok().filter(|height: &f64| height.abs() <= 1e15);
+    (height.is_some() || text == "none").then_some(Level(height)).ok_or("expected a height, or `none`")
 }
 
 fn point(text: &str) -> Result<[f64; 3], &'static str> {

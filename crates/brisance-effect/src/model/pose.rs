@@ -306,5 +306,9 @@ pub(super) fn work(data: &ModelData) -> usize {
         1 + vertices + faces.max().unwrap_or(0) + morphs + weights
     };
     let tracks = data.animations.iter().map(|animation| animation.tracks.len()).max().unwrap_or(0);
-    1 + data.nodes.len() + data.materials.len() + tracks + data.parts.iter().map(of_part).sum::<usize>()
+    1 + data.animations.len()
+        + data.nodes.len()
+        + data.materials.len()
+        + tracks
+        + data.parts.iter().map(of_part).sum::<usize>()
 }

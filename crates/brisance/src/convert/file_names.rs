@@ -11,14 +11,15 @@ const LONGEST_STEM: usize = 100;
 pub(super) struct FileNames(HashMap<String, usize>);
 
 impl FileNames {
-    /// A new path in `folder`, named after the last part of `source`.
+    /// A new path in `folder`, named after the last part of `source`. The extension may be empty.
     pub fn claim(&mut self, folder: &str, source: &str, extension: &str) -> String {
         let stem = [folder, &safe_stem(source)].join("/").trim_start_matches('/').to_owned();
-        let plain = format!("{stem}.{extension}");
+        let extension = if extension.is_empty() { String::new() } else { format!(".{extension}") };
+        let plain = format!("{stem}{extension}");
         let (mut path, mut number) = (plain.clone(), self.0.get(&plain.to_lowercase()).copied().unwrap_or(1));
         while self.0.contains_key(&path.to_lowercase()) {
             number += 1;
-            path = format!("{stem}-{number}.{extension}");
+            path = format!("{stem}-{number}{extension}");
         }
         self.0.extend([(path.to_lowercase(), 1), (plain.to_lowercase(), number)]);
         path

@@ -1,4 +1,4 @@
-//! Effects of any dialect to native files that play the same, with the textures that they use.
+//! Effects of any dialect to native files that play the same, with the assets that they use.
 //!
 //! ```no_run
 //! # use brisance::{Library, convert::Conversion};
@@ -7,21 +7,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assets;
 mod file_names;
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use brisance_effect::{Effect, IndexMap};
-use brisance_formats::{Entry, ReadError, limits, native};
+use brisance_formats::{AssetKind, Entry, ReadError, limits, native};
 
 use crate::staging::Staging;
 use crate::{Library, WriteError};
 use file_names::FileNames;
-
-/// The folder, within the output, that textures are copied to.
-const TEXTURE_FOLDER: &str = "textures";
 
 /// Some effects of a library, to be written as a native file for each of their source files.
 #[derive(Debug)]
@@ -77,7 +74,7 @@ impl<'a> Conversion<'a> {
         conversion
     }
 
-    /// The converted effects in which a built-in texture stands in for something missing or damaged.
+    /// The converted effects in which a built-in asset stands in for something missing or damaged.
     pub fn with_stand_ins(&self) -> Vec<&'a Entry> {
         self.converted.iter().copied().filter(|entry| self.library.assets().has_stand_in(entry)).collect()
     }
@@ -111,8 +108,8 @@ struct Writer<'a> {
     folder: &'a Path,
     staging: Staging,
     names: FileNames,
-    /// What the native files call each texture.
-    copies: HashMap<String, String>,
+    /// What the native files call each asset.
+    copies: HashMap<(AssetKind, String), String>,
     written: Written,
 }
 
@@ -120,15 +117,17 @@ impl Writer<'_> {
     fn native_file(&mut self, source: &str, effects: &[(&str, &Effect)]) -> Result<(), Error> {
         let mut effects: Vec<_> = effects.iter().map(|&(name, effect)| (name, effect.clone())).collect();
         for (_, effect) in &mut effects {
-            let mut textures = Vec::new();
-            effect.visit_textures(|name| textures.push(name.clone()));
-            for name in textures {
-                if !self.copies.contains_key(&name) {
-                    let copy = self.texture(&name)?;
-                    self.copies.insert(name, copy);
+            for kind in AssetKind::ALL {
+                let mut names = Vec::new();
+                kind.visit(effect, |name| names.push((kind, name.clone())));
+                for asset in names {
+                    if !self.copies.contains_key(&asset) {
+                        let copy = self.asset(kind, &asset.1)?;
+                        self.copies.insert(asset, copy);
+                    }
                 }
+                kind.visit(effect, |name| *name = self.copies[&(kind, name.clone())].clone());
             }
-            effect.visit_textures(|name| *name = self.copies[name].clone());
         }
         self.add_effects(source, &effects)
     }
@@ -148,30 +147,5 @@ impl Writer<'_> {
         self.staging.add(&path, text.as_bytes())?;
         self.written.effects.push(self.folder.join(path));
         Ok(())
-    }
-
-    /// Copies a texture's file if it decodes, and returns the texture's new name.
-    fn texture(&mut self, name: &str) -> Result<String, Error> {
-        let assets = self.library.assets();
-        let (Some(file), Some(image)) = (assets.file(name), assets.image(name)) else {
-            return Ok(name.into());
-        };
-        let Ok(bitmap) = image else { return Ok(assets.stand_in_for(name).into()) };
-        let bytes = file.read(limits::ASSET_BYTES).map_err(|error| Error::Read(name.into(), error))?;
-        loop {
-            let path = self.names.claim(TEXTURE_FOLDER, name, bitmap.extension);
-            let target = self.folder.join(&path);
-            match target.symlink_metadata() {
-                Err(_) => self.staging.add(&path, &bytes)?,
-                Ok(old)
-                    if old.is_file()
-                        && old.len() == bytes.len() as u64
-                        && fs::read(&target).is_ok_and(|old| old == bytes) => {}
-                // Effects that were converted into this folder before may use it.
-                Ok(_) => continue,
-            }
-            self.written.assets.push(target);
-            return Ok(path);
-        }
     }
 }

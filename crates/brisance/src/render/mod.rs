@@ -19,12 +19,14 @@
 
 mod error;
 mod framing;
+mod mix;
 mod output;
 mod request;
 mod shot;
 mod show;
 
 pub use error::Error;
+pub use mix::{MAX_MIX_SECONDS, MAX_MIXED_SECONDS, MIX_RATE};
 pub use output::{Format, Output};
 pub use request::{Background, DEFAULT_BACKGROUND, Request, View, When};
 pub use shot::{Lens, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_TOTAL_PIXELS, Shot, Times, Viewpoint};

@@ -25,6 +25,10 @@ pub struct Request {
     pub background: Background,
     /// The light that lit materials reflect.
     pub ambient: f32,
+    /// Whether the ground is drawn. Effects that are nothing but light always get it.
+    pub ground: bool,
+    /// Whether the effects' shakes move the camera.
+    pub shake: bool,
 }
 
 impl Default for Request {
@@ -38,6 +42,8 @@ impl Default for Request {
             lens: Lens::default(),
             background: Background::Auto,
             ambient: 1.0,
+            ground: false,
+            shake: true,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Pictures with everything settled.
 
+use brisance_raster::Ground;
 use brisance_sim::{Camera, Projection};
 use glam::DVec3;
 
@@ -30,6 +31,10 @@ pub struct Shot {
     pub background: Option<[f32; 3]>,
     /// The light that lit materials reflect.
     pub ambient: f32,
+    /// Whether the ground is drawn. Particles collide with the settings' ground either way.
+    pub ground: bool,
+    /// Whether the effects' shakes move the camera.
+    pub shake: bool,
 }
 
 impl Shot {
@@ -48,6 +53,15 @@ impl Shot {
             near: (distance / 1000.0).min(0.1) as f32,
             ..Camera::look_at(self.viewpoint.position, self.viewpoint.look_at)
         }
+    }
+
+    /// A floor at this height that suits the view, if one is drawn.
+    pub(super) fn ground_at(&self, level: f64) -> Option<Ground> {
+        let [x, y, z] = self.viewpoint.look_at;
+        let view_height = 2.0 * self.viewpoint.distance() * self.lens.slope();
+        let radius = 2.5 * view_height * f64::from(self.camera().aspect().max(1.0)) + 2.0 * (y - level).abs();
+        let square = libm::exp10(libm::log10(view_height / 10.0).round());
+        self.ground.then_some(Ground { centre: [x, level, z], radius: radius as f32, square: square as f32 })
     }
 }
 

@@ -1,19 +1,22 @@
 //! Effects that play together, and the drawing of them.
 
-use brisance_effect::{ColorSpace, Image};
+use brisance_effect::{Audio, ColorSpace, Image};
 use brisance_raster::{Renderer, Scene};
-use brisance_sim::{Camera, CompiledEffect, InstanceId, Settings, Spawn, World};
+use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
-use super::{Error, Output, Request, Shot, framing, output};
+use super::{Error, Output, Request, Shot, framing, mix, output};
 use crate::Library;
 
 /// Instances of a library's effects that all start at time 0.
 pub struct Show<'a> {
-    library: &'a Library,
+    pub(super) library: &'a Library,
     settings: Settings,
     cast: Vec<(&'a CompiledEffect, Spawn)>,
     color_space: ColorSpace,
     renderer: Renderer,
+    /// Whether any layer has a sprite or a mesh, and whether any has a light.
+    has_bodies: bool,
+    has_lights: bool,
 }
 
 /// One playing of a show.
@@ -42,7 +45,15 @@ impl<'a> Show<'a> {
     pub fn new(library: &'a Library, settings: Settings) -> Self {
         let renderer = Renderer::with_threads(settings.threads);
         let settings = Settings { max_catch_up: settings.max_catch_up.max(2.0), ..settings };
-        Self { library, settings, cast: Vec::new(), color_space: ColorSpace::Stored, renderer }
+        Self {
+            library,
+            settings,
+            cast: Vec::new(),
+            color_space: ColorSpace::Stored,
+            renderer,
+            has_bodies: false,
+            has_lights: false,
+        }
     }
 
     /// Adds an instance of one of the library's effects.
@@ -52,6 +63,10 @@ impl<'a> Show<'a> {
         self.cast.push((self.library.compiled(name)?, spawn));
         if self.library.get(name)?.color_space == ColorSpace::Linear {
             self.color_space = ColorSpace::Linear;
+        }
+        for layer in self.library.get(name)?.layers.values() {
+            self.has_bodies |= layer.sprite.is_some() || layer.mesh.is_some();
+            self.has_lights |= layer.light.is_some();
         }
         Ok(())
     }
@@ -85,7 +100,11 @@ impl<'a> Show<'a> {
         let (mut playback, camera) = (self.start(), shot.camera());
         for time in shot.times.moments() {
             playback.advance_to(time);
-            take(self.draw(&mut playback, &camera, shot)?)?;
+            let camera = match playback.world.shakes() {
+                shakes @ [_, ..] if shot.shake => camera.shaken(shakes),
+                _ => camera,
+            };
+            take(self.draw(&playback.world.frame(&camera), shot)?)?;
         }
         Ok(())
     }
@@ -98,6 +117,20 @@ impl<'a> Show<'a> {
         mut progress: impl FnMut(&Image),
     ) -> Result<(), Error> {
         output::save(self, shot, output, &mut progress)
+    }
+
+    /// The effects' sounds as the shot's camera hears them, in stereo, turned down if they would clip.
+    ///
+    /// The mix begins with the first picture, and runs past the last until its sounds have rung out. For a
+    /// still it holds the whole of the effects.
+    pub fn mix(&self, shot: &Shot) -> Result<Audio, Error> {
+        shot.times.check(shot.size)?;
+        mix::mix(self, shot)
+    }
+
+    /// Whether there are lights, and nothing for them to fall on.
+    pub(super) fn is_only_light(&self) -> bool {
+        self.has_lights && !self.has_bodies
     }
 
     pub(super) fn start(&self) -> Playback {
@@ -119,19 +152,26 @@ impl<'a> Show<'a> {
         Playback { world, instances, time: 0.0 }
     }
 
-    /// The playback as it stands, in the shot's surroundings.
-    pub(super) fn draw(
+    /// The playback as it stands, for framing: pools of light count only where there is nothing else.
+    pub(super) fn sketch(
         &mut self,
         playback: &mut Playback,
         camera: &Camera,
         shot: &Shot,
     ) -> Result<&Image, Error> {
+        let frame = playback.world.frame(camera);
+        let lights = if self.is_only_light() { frame.lights } else { &[] };
+        self.draw(&Frame { lights, ..frame }, shot)
+    }
+
+    fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
         let scene = Scene {
             color_space: self.color_space,
             background: shot.background,
             ambient: [shot.ambient; 3],
+            ground: shot.ground_at(self.settings.ground.unwrap_or(0.0)),
             ..Scene::default()
         };
-        Ok(self.renderer.draw(&playback.world.frame(camera), &scene, self.library)?)
+        Ok(self.renderer.draw(frame, &scene, self.library)?)
     }
 }

@@ -53,7 +53,10 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
         (Some(position), _) => Viewpoint { position, look_at: target.into() },
         (None, Some(View::Side)) => from([0.0, 0.0, 1.0]),
         (None, Some(View::Top)) => from([0.0, 1.0, 0.0]),
-        (None, None) => choose(show, &shot, &DIRECTIONS.map(from))?,
+        (None, None) => {
+            let directions = DIRECTIONS.into_iter().filter(|[_, up, _]| *up > 0.0 || !shot.ground);
+            choose(show, &shot, &directions.map(from).collect::<Vec<_>>())?
+        }
     };
     if request.camera.is_none() {
         shot.viewpoint = fit(show, shot, &cloud, request.look_at.is_none())?;

@@ -1,13 +1,17 @@
-//! Where the sprites are, leaving out strays and those that cannot be seen.
+//! Where the sprites and meshes are, leaving out strays and those that cannot be seen.
 
+use brisance_effect::model::Pose;
 use brisance_effect::{BlendFactor, Pass};
-use brisance_sim::{Frame, Sprite};
+use brisance_sim::{Frame, MeshInstance, Sprite};
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
+use crate::Library;
 use crate::render::{Shot, Show};
 
 /// The most sprites that are measured at one moment.
 const SAMPLE: usize = 400;
+/// Meshes are left out once those measured at one moment are this large together.
+const MESH_SAMPLE_SIZE: usize = 200_000;
 /// The share of the sprites' weight that may lie beyond each face of the box.
 const STRAYS: f64 = 0.02;
 
@@ -54,7 +58,15 @@ pub fn measure(show: &Show, shot: &Shot) -> Option<Cloud> {
     for time in shot.times.moments() {
         playback.advance_to(time);
         let frame = playback.world.frame(&camera);
-        peak_count = peak_count.max(frame.sprites.len());
+        peak_count = peak_count.max(frame.sprites.len() + frame.meshes.len());
+        specks.extend(mesh_specks(&frame, show.library));
+        if show.is_only_light() {
+            let lights = frame.lights.iter().step_by(frame.lights.len() / SAMPLE + 1);
+            specks.extend(lights.filter_map(|light| {
+                let strength = Vec3::from(light.color).max_element().min(1.0);
+                Speck::ball(&frame, light.position.into(), light.radius, strength)
+            }));
+        }
         let stride = frame.sprites.len() / SAMPLE + 1;
         specks.extend(
             frame.sprites.iter().step_by(stride).filter_map(|record| speck(&frame, &record.unpack(), stride)),
@@ -91,6 +103,40 @@ fn speck(frame: &Frame, sprite: &Sprite, stands_for: usize) -> Option<Speck> {
         side,
         weight,
     })
+}
+
+impl Speck {
+    fn ball(frame: &Frame, position: Vec3, radius: f32, strength: f32) -> Option<Self> {
+        let (centre, reach) = (DVec3::from(frame.camera.position) + position.as_dvec3(), f64::from(radius));
+        let (side, weight) = (2.0 * reach, 2.0 * reach * f64::from(strength));
+        (weight > 0.0 && (centre.abs() + reach).cmplt(DVec3::splat(1e12)).all()).then_some(Self {
+            centre,
+            reach,
+            side,
+            weight,
+        })
+    }
+}
+
+fn mesh_specks(frame: &Frame, library: &Library) -> Vec<Speck> {
+    let (stride, mut pose, mut size) = (frame.meshes.len() / SAMPLE + 1, Pose::default(), 0);
+    let speck = |instance: &MeshInstance| {
+        let model =
+            library.model(&frame.models[instance.model as usize].name).filter(|_| size < MESH_SAMPLE_SIZE)?;
+        size += model.size();
+        model.pose(&frame.placement(instance, &model), &mut pose);
+        let points = pose.vertices.iter().map(|vertex| Vec3::from(vertex.position));
+        let (low, high) = (points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?);
+        let opacity =
+            pose.vertices.iter().map(|vertex| vertex.color[3]).fold(0.0, f32::max) * instance.color[3];
+        Speck::ball(
+            frame,
+            low.midpoint(high),
+            (high - low).max_element() / 2.0,
+            opacity.min(1.0) * stride as f32,
+        )
+    };
+    frame.meshes.iter().step_by(stride).filter_map(speck).collect()
 }
 
 /// From 0 to 1: how much a pass can change the picture with a particle of this colour.

@@ -18,6 +18,7 @@ const TRIAL_SPRITES: usize = 200_000;
 const FADED: f32 = 0.004;
 
 pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
+    let ground = request.ground || show.is_only_light();
     let shot = |times| Shot {
         size: request.size,
         times,
@@ -25,6 +26,8 @@ pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
         lens: request.lens,
         background: request.background.color(),
         ambient: request.ambient,
+        ground,
+        shake: request.shake,
     };
     let times = match request.when {
         When::Still { at: Some(at) } => Times::still(at),
@@ -50,6 +53,12 @@ pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
         }
     };
     Ok(Shot { times, ..aim::aim(show, request, shot(times))? })
+}
+
+/// The second at which the span that is worth showing ends.
+pub(super) fn end_of_action(show: &Show) -> f64 {
+    let times = schedule::survey(show).times(None, 1.0);
+    times.start + times.duration
 }
 
 /// Aims a shot, and tells what is seen at some of its moments.

@@ -50,7 +50,7 @@ fn draw(show: &mut Show, shot: &Shot, side: u32, viewpoints: &[Viewpoint]) -> Re
     for time in shot.times.moments() {
         playback.advance_to(time);
         for (&viewpoint, ink) in viewpoints.iter().zip(&mut inks) {
-            ink.add(show.draw(&mut playback, &Shot { viewpoint, ..trial }.camera(), &trial)?);
+            ink.add(show.sketch(&mut playback, &Shot { viewpoint, ..trial }.camera(), &trial)?);
         }
     }
     Ok(inks)

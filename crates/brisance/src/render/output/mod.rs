@@ -4,12 +4,13 @@ mod changes;
 mod gif;
 mod palette;
 mod png;
+mod wav;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use brisance_effect::Image;
+use brisance_effect::{Audio, Image};
 
 use super::error::require;
 use super::{Error, Shot, Show};
@@ -34,10 +35,11 @@ pub enum Format {
 }
 
 /// Where pictures go, and in what format.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Output {
     path: PathBuf,
     format: Format,
+    audio: Option<(PathBuf, Audio)>,
 }
 
 /// The name of a sequence's files.
@@ -80,7 +82,12 @@ impl Output {
                 )));
             }
         };
-        Ok(Self { path, format })
+        Ok(Self { path, format, audio: None })
+    }
+
+    /// Also writes a [mix](Show::mix), as a 16-bit WAV file.
+    pub fn with_audio(self, path: impl Into<PathBuf>, audio: Audio) -> Self {
+        Self { audio: Some((path.into(), audio)), ..self }
     }
 
     /// The kind of file.
@@ -118,9 +125,8 @@ pub(super) fn save(
     shot.times.check(shot.size)?;
     output.check_fps(shot.times.fps)?;
     let failure = |error| Error::from(WriteError(output.path.clone(), error));
-    let folder =
-        output.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut staging = Staging::new(folder)?;
+    let mut staging = staging_beside(&output.path)?;
+    let staged_audio = output.audio.as_ref().map(|(path, audio)| stage_audio(path, audio)).transpose()?;
     if let (Format::Sequence, Some(Pattern { before, digits, after })) =
         (output.format, Pattern::find(&output.path))
     {
@@ -149,5 +155,17 @@ pub(super) fn save(
         show.play(shot, |image| encoder.add(image).map(|()| progress(image)).map_err(failure))?;
         encoder.finish().and_then(|()| sink.flush()).map_err(failure)?;
     }
-    Ok(staging.commit()?)
+    staging.commit()?;
+    Ok(staged_audio.map_or(Ok(()), Staging::commit)?)
+}
+
+fn staging_beside(path: &Path) -> Result<Staging, WriteError> {
+    Staging::new(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+}
+
+fn stage_audio(path: &Path, audio: &Audio) -> Result<Staging, WriteError> {
+    let mut staging = staging_beside(path)?;
+    let file = staging.create(path.file_name().unwrap_or_default())?;
+    wav::write(file, audio).map_err(|error| WriteError(path.into(), error))?;
+    Ok(staging)
 }
