@@ -35,6 +35,7 @@
 //!
 //! | Feature | Adds | Default |
 //! |---|---|---|
+//! | `gltf` | the reader of glTF and GLB models | on |
 //! | `ogre` | the reader of Ogre's particle scripts | on |
 //! | `render` | the software renderer, and picture files | on |
 

@@ -1,6 +1,8 @@
 //! Model files to models.
 
 pub mod dts;
+#[cfg(feature = "gltf")]
+mod gltf;
 
 use std::sync::Arc;
 
