@@ -2,7 +2,7 @@
 
 use brisance_effect::{Audio, ColorSpace, Image};
 use brisance_raster::{Renderer, Scene};
-use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
+use brisance_sim::{CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
 use super::{Error, Output, Request, Shot, framing, mix, output};
 use crate::Library;
@@ -152,14 +152,8 @@ impl<'a> Show<'a> {
         Playback { world, instances, time: 0.0 }
     }
 
-    /// The playback as it stands, for framing: pools of light count only where there is nothing else.
-    pub(super) fn sketch(
-        &mut self,
-        playback: &mut Playback,
-        camera: &Camera,
-        shot: &Shot,
-    ) -> Result<&Image, Error> {
-        let frame = playback.world.frame(camera);
+    /// A frame, for framing: pools of light count only where there is nothing else.
+    pub(super) fn sketch(&mut self, frame: Frame, shot: &Shot) -> Result<&Image, Error> {
         let lights = if self.is_only_light() { frame.lights } else { &[] };
         self.draw(&Frame { lights, ..frame }, shot)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use brisance_effect::Image;
+use brisance_sim::{Batch, Frame, SpriteRecord};
 use glam::{DVec2, Vec3};
 
 use crate::render::{DEFAULT_BACKGROUND, Error, Lens, Shot, Show, Viewpoint};
@@ -10,6 +11,8 @@ use crate::render::{DEFAULT_BACKGROUND, Error, Lens, Shot, Show, Viewpoint};
 /// The longer side of a trial picture, in pixels.
 const SIDE: u32 = 192;
 const CLOSE_SIDE: u32 = 480;
+/// A coarse picture shows an effect's shape with this many of its sprites.
+const MOST_SPRITES: usize = 40_000;
 /// How many times as far as the shot a trial picture reaches, so that it shows what spills over.
 const OVERSCAN: f64 = 1.5;
 /// The share of the ink that may be cut off at each side, and the share that may if it is far out.
@@ -33,15 +36,21 @@ pub struct Ink {
 /// Draws each of a shot's moments from each of some viewpoints, coarsely and with room around it.
 pub fn look(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
     let fov = 2.0 * libm::atan(shot.lens.slope() * OVERSCAN).to_degrees() as f32;
-    draw(show, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, viewpoints)
+    draw(show, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, MOST_SPRITES, viewpoints)
 }
 
 /// The same, about as the shot itself will look.
 pub fn look_closely(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
-    draw(show, shot, shot.size[0].max(shot.size[1]).min(CLOSE_SIDE), viewpoints)
+    draw(show, shot, shot.size[0].max(shot.size[1]).min(CLOSE_SIDE), usize::MAX, viewpoints)
 }
 
-fn draw(show: &mut Show, shot: &Shot, side: u32, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
+fn draw(
+    show: &mut Show,
+    shot: &Shot,
+    side: u32,
+    most_sprites: usize,
+    viewpoints: &[Viewpoint],
+) -> Result<Vec<Ink>, Error> {
     let size = shot.size.map(|own| (own * side).div_ceil(shot.size[0].max(shot.size[1])));
     let trial = Shot { size, background: None, ..*shot };
     let blank = |_| Ink { profiles: size.map(|side| vec![0.0; side as usize]), ..Ink::default() };
@@ -50,10 +59,24 @@ fn draw(show: &mut Show, shot: &Shot, side: u32, viewpoints: &[Viewpoint]) -> Re
     for time in shot.times.moments() {
         playback.advance_to(time);
         for (&viewpoint, ink) in viewpoints.iter().zip(&mut inks) {
-            ink.add(show.sketch(&mut playback, &Shot { viewpoint, ..trial }.camera(), &trial)?);
+            let frame = playback.world.frame(&Shot { viewpoint, ..trial }.camera());
+            let (batches, sprites) = thin_out(&frame, most_sprites);
+            ink.add(show.sketch(Frame { batches: &batches, sprites: &sprites, ..frame }, &trial)?);
         }
     }
     Ok(inks)
+}
+
+/// About `most` of a frame's sprites at most, picked evenly, and their batches.
+fn thin_out(frame: &Frame, most: usize) -> (Vec<Batch>, Vec<SpriteRecord>) {
+    let stride = frame.sprites.len() / most + 1;
+    let (mut batches, mut sprites) = (frame.batches.to_vec(), Vec::new());
+    for batch in &mut batches {
+        let start = sprites.len();
+        sprites.extend(frame.sprites[batch.sprites.clone()].iter().step_by(stride));
+        batch.sprites = start..sprites.len();
+    }
+    (batches, sprites)
 }
 
 impl Ink {
