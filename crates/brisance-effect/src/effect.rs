@@ -22,6 +22,9 @@ pub struct Effect {
     /// What the effect's colours mean, and the space in which it prefers to be blended.
     #[serde(skip_serializing_if = "is_default")]
     pub color_space: ColorSpace,
+    /// With stored colours: it prefers a target that keeps values above 1 and is tone-mapped, as linear ones are.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hdr: bool,
     /// Seconds out of view after which an instance pauses, in worlds that allow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub freeze_unseen_after: Option<f32>,
@@ -63,6 +66,7 @@ impl Default for Effect {
             tick: DEFAULT_TICK,
             interpolate: true,
             color_space: ColorSpace::default(),
+            hdr: false,
             freeze_unseen_after: None,
             params: IndexMap::new(),
             budgets: IndexMap::new(),

@@ -73,6 +73,9 @@ with_birth_fields! {
         /// budget, but they do not use it up, and statistics leave them out.
         #[serde(skip_serializing_if = "is_default")]
         pub carrier: bool,
+        /// Marks a flash that is meant to outgrow the picture. Automatic framing looks past it.
+        #[serde(skip_serializing_if = "is_default")]
+        pub glare: bool,
         /// Whether particles stay behind when the instance moves.
         #[serde(skip_serializing_if = "is_default")]
         pub space: Space,

@@ -67,6 +67,9 @@ pub struct Sprite {
     /// Seconds of its speed that are added to the quad's height. It implies `facing = "along"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stretch: Option<Value>,
+    /// The colour that is drawn, where it differs from the particle's `color`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<Value>,
     /// The rotation that is drawn, where it differs from the particle's `rotation`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rotation: Option<Value>,

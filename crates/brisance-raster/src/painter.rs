@@ -98,8 +98,8 @@ fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background:
             }
         }
     }
-    if scene.color_space == ColorSpace::Linear {
-        develop(simd, &mut tile.colors, background);
+    if scene.ceiling() > 1.0 {
+        develop(simd, &mut tile.colors, scene.color_space, background);
     }
 }
 

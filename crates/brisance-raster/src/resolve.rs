@@ -17,19 +17,20 @@ pub const MATTE_GREY: f32 = 0.5;
 
 pub type Pixels = [[u8; 4]; TILE * TILE];
 
-/// Turns light into sRGB, in place.
+/// Turns unbounded colours of a space into sRGB, in place.
 ///
 /// Each channel rolls off by itself, which takes an orange glow through yellow to white as film does.
 /// The roll-off starts above the background, which therefore keeps its colour.
 #[inline(always)]
-pub fn develop<S: Simd>(simd: S, channels: &mut Channels, background: [f32; 3]) {
-    let brightest = ColorSpace::decode_srgb(background.into_iter().fold(0.0, f32::max));
-    let knee = brightest.clamp(KNEE, 0.999);
+pub fn develop<S: Simd>(simd: S, channels: &mut Channels, space: ColorSpace, background: [f32; 3]) {
+    let (is_linear, brightest) = (space == ColorSpace::Linear, background.into_iter().fold(0.0, f32::max));
+    let knee = if is_linear { ColorSpace::decode_srgb(brightest) } else { brightest }.clamp(KNEE, 0.999);
     for row in 0..TILE {
         for at in (row * STRIDE..row * STRIDE + TILE).step_by(LANES) {
             let light = channels.load(simd, at);
             let spill = (light.peak() - 1.0).max(0.0) * SPILL;
-            channels.store_rgb(each_channel!(|light| encode_srgb(roll_off(light + spill, knee))), at);
+            let shown = each_channel!(|light| roll_off(light + spill, knee));
+            channels.store_rgb(if is_linear { each_channel!(|shown| encode_srgb(shown)) } else { shown }, at);
         }
     }
 }

@@ -10,6 +10,8 @@ pub struct Scene {
     /// The space in which fragments blend. `Stored` clamps like an 8-bit target. `Linear` keeps light
     /// above 1, and rolls it off towards white. Materials of the other space are converted.
     pub color_space: ColorSpace,
+    /// Makes a `Stored` target keep values above 1 too, and roll them off as they are, undecoded.
+    pub hdr: bool,
     /// The colour behind everything, in sRGB from 0 to 1. Without one the picture is transparent.
     pub background: Option<[f32; 3]>,
     /// The light that lit materials reflect.
@@ -29,6 +31,7 @@ impl Default for Scene {
     fn default() -> Self {
         Self {
             color_space: ColorSpace::Linear,
+            hdr: false,
             background: Some([0.0; 3]),
             ambient: [1.0; 3],
             key_direction: [-0.36, 0.8, 0.48],
@@ -54,8 +57,8 @@ impl Scene {
     /// The most that a channel of a fragment or of the target can hold.
     pub(crate) fn ceiling(&self) -> f32 {
         match self.color_space {
-            ColorSpace::Stored => 1.0,
-            ColorSpace::Linear => 65_504.0,
+            ColorSpace::Stored if !self.hdr => 1.0,
+            _ => 65_504.0,
         }
     }
 }

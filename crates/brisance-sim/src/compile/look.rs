@@ -126,7 +126,8 @@ pub fn sprite<'g>(
 ) -> Lowered<SpriteLook<'g>> {
     let (cx, particle) = (scope.cx, scope.particle());
     // These are lowered before the camera's names exist, since children and statistics read them too.
-    let (own_size, color, own_rotation) = (scope.get("size")?, scope.get("color")?, scope.get("rotation")?);
+    let (own_size, own_color, own_rotation) =
+        (scope.get("size")?, scope.get("color")?, scope.get("rotation")?);
     bind_camera(scope);
     let ribbon = sprite.ribbon.as_ref();
     if ribbon.is_some_and(|ribbon| ribbon.resolved_segments().is_some()) {
@@ -140,6 +141,7 @@ pub fn sprite<'g>(
     let size = field(&sprite.size, "size", &[1, 2][..], own_size)?;
     let stretch = scope.number_or(&sprite.stretch, &path.join("stretch"), 0.0)? * particle.velocity.length();
     let mut size = Vector::from([size.at(0), size.at(1) + stretch]);
+    let color = field(&sprite.color, "color", &[3, 4], own_color)?;
 
     let mut axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
     if let Some(thickness) = ribbon.and_then(|ribbon| ribbon.ring.as_ref()) {

@@ -103,6 +103,8 @@ impl Reach {
             Place::Uniform(index) if (wind..wind + 3).contains(&index) => {
                 [f32::from_bits(uniforms[index]); 2]
             }
+            // The camera's axes.
+            Place::Uniform(index) if index < Uniform::Viewport as usize => [-1.0, 1.0],
             Place::Uniform(_) => UNBOUNDED,
         };
         sprite.extent.kernel.bound(input, &mut self.outputs);

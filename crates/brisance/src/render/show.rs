@@ -1,6 +1,6 @@
 //! Effects that play together, and the drawing of them.
 
-use brisance_effect::{Audio, ColorSpace, Image};
+use brisance_effect::{Audio, ColorSpace, Effect, Image, Layer};
 use brisance_raster::{Renderer, Scene};
 use brisance_sim::{CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
@@ -11,8 +11,11 @@ use crate::Library;
 pub struct Show<'a> {
     pub(super) library: &'a Library,
     settings: Settings,
-    cast: Vec<(&'a CompiledEffect, Spawn)>,
+    cast: Vec<(CompiledEffect, Spawn)>,
+    /// The same without their glare, for framing.
+    subjects: Vec<(CompiledEffect, Spawn)>,
     color_space: ColorSpace,
+    hdr: bool,
     renderer: Renderer,
     /// Whether any layer has a sprite or a mesh, and whether any has a light.
     has_bodies: bool,
@@ -49,7 +52,9 @@ impl<'a> Show<'a> {
             library,
             settings,
             cast: Vec::new(),
+            subjects: Vec::new(),
             color_space: ColorSpace::Stored,
+            hdr: false,
             renderer,
             has_bodies: false,
             has_lights: false,
@@ -58,13 +63,20 @@ impl<'a> Show<'a> {
 
     /// Adds an instance of one of the library's effects.
     ///
-    /// The show is blended in linear light if any of its effects prefers that.
+    /// The show is blended in linear light if any of its effects prefers that, and likewise without clamping.
     pub fn add(&mut self, name: &str, spawn: Spawn) -> Result<(), crate::Error> {
-        self.cast.push((self.library.compiled(name)?, spawn));
-        if self.library.get(name)?.color_space == ColorSpace::Linear {
+        let (effect, compiled) = (self.library.get(name)?, self.library.compiled(name)?);
+        let is_glare = |layer: &Layer| layer.glare;
+        if !effect.layers.values().all(is_glare) {
+            let subject = effect.layers.values().any(is_glare).then(|| without_glare(effect)).flatten();
+            self.subjects.push((subject.unwrap_or_else(|| compiled.clone()), spawn.clone()));
+        }
+        self.cast.push((compiled.clone(), spawn));
+        if effect.color_space == ColorSpace::Linear {
             self.color_space = ColorSpace::Linear;
         }
-        for layer in self.library.get(name)?.layers.values() {
+        self.hdr |= effect.hdr;
+        for layer in effect.layers.values() {
             self.has_bodies |= layer.sprite.is_some() || layer.mesh.is_some();
             self.has_lights |= layer.light.is_some();
         }
@@ -76,7 +88,12 @@ impl<'a> Show<'a> {
     /// The choices are round numbers. A request that names them gives the same shot.
     pub fn plan(&mut self, request: &Request) -> Result<Shot, Error> {
         request.check()?;
-        let shot = framing::plan(self, request)?;
+        // Glare is framed only where there is nothing else.
+        let subjects = if self.subjects.is_empty() { &self.cast } else { &self.subjects }.clone();
+        let cast = std::mem::replace(&mut self.cast, subjects);
+        let shot = framing::plan(self, request);
+        self.cast = cast;
+        let shot = shot?;
         shot.times.check(shot.size)?;
         Ok(shot)
     }
@@ -144,7 +161,7 @@ impl<'a> Show<'a> {
 
     fn start_with(&self, settings: Settings) -> Playback {
         let mut world = World::with_settings(settings);
-        let spawn = |(effect, spawn): &(&CompiledEffect, Spawn)| {
+        let spawn = |(effect, spawn): &(CompiledEffect, Spawn)| {
             let effect = world.add_compiled(effect);
             world.spawn(effect, spawn.clone())
         };
@@ -161,6 +178,7 @@ impl<'a> Show<'a> {
     fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
         let scene = Scene {
             color_space: self.color_space,
+            hdr: self.hdr,
             background: shot.background,
             ambient: [shot.ambient; 3],
             ground: shot.ground_at(self.settings.ground.unwrap_or(0.0)),
@@ -168,4 +186,13 @@ impl<'a> Show<'a> {
         };
         Ok(self.renderer.draw(frame, &scene, self.library)?)
     }
+}
+
+/// Random numbers follow the names of layers, so the other layers play exactly as they did.
+fn without_glare(effect: &Effect) -> Option<CompiledEffect> {
+    let mut effect = effect.clone();
+    for layer in effect.layers.values_mut().filter(|layer| layer.glare) {
+        (layer.sprite, layer.mesh) = (None, None);
+    }
+    brisance_sim::compile(&effect).ok()
 }

@@ -7,8 +7,11 @@
 //! | `flames` | a 4 by 4 sheet of the fire within each of those billows |
 //! | `ring` | a shock front: sharp outside, trailing off within |
 //! | `disc` | a soft round glow |
+//! | `blur`, `flash`, `cloud`, `grit` | faint glows for adding up, half as wide as their image: smooth, rayed, mottled and grainy |
+//! | `shards`, `rays` | splinters and thin streaks that fly apart |
 
 mod billow;
+mod glows;
 pub(crate) mod noise;
 mod shapes;
 
@@ -19,7 +22,7 @@ use glam::{Vec2, Vec4};
 
 type Generator = fn() -> Image;
 
-const TEXTURES: [(&str, Generator); 8] = [
+const TEXTURES: [(&str, Generator); 14] = [
     ("builtin:smoke", shapes::smoke),
     ("builtin:fire", shapes::fire),
     ("builtin:spark", shapes::spark),
@@ -28,6 +31,12 @@ const TEXTURES: [(&str, Generator); 8] = [
     ("builtin:flames", billow::flames),
     ("builtin:ring", shapes::ring),
     ("builtin:disc", shapes::disc),
+    ("builtin:blur", glows::blur),
+    ("builtin:flash", glows::flash),
+    ("builtin:cloud", glows::cloud),
+    ("builtin:grit", glows::grit),
+    ("builtin:shards", glows::shards),
+    ("builtin:rays", glows::rays),
 ];
 
 /// The names of all built-in textures, with their prefix.
