@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use brisance::effect::limits::TICK;
-use brisance::formats::{BUILTIN_PREFIX, Options, ogre};
+use brisance::formats::{BUILTIN_PREFIX, Options, ogre, oolite};
 use brisance::{Library, Source, builtin_source};
 use clap::builder::PossibleValuesParser;
 
@@ -34,6 +34,10 @@ pub struct Sources {
     /// The Ogre to play scripts as
     #[arg(long, value_name = "VERSION", default_value = "classic", help_heading = "Loading")]
     ogre_version: OgreVersion,
+
+    /// The Oolite graphics setting to play explosions at; `unlimited` lifts the cap on `count`
+    #[arg(long, value_name = "LEVEL", default_value = "extra", help_heading = "Loading")]
+    oolite_detail: OoliteDetail,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -41,6 +45,15 @@ enum OgreVersion {
     Classic,
     #[value(name = "14")]
     V14,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum OoliteDetail {
+    Minimum,
+    #[value(alias = "shaders")]
+    Normal,
+    Extra,
+    Unlimited,
 }
 
 impl Sources {
@@ -55,8 +68,15 @@ impl Sources {
             OgreVersion::Classic => ogre::Version::Classic,
             OgreVersion::V14 => ogre::Version::V14,
         };
+        let detail = match self.oolite_detail {
+            OoliteDetail::Minimum => oolite::Detail::Minimum,
+            OoliteDetail::Normal => oolite::Detail::Normal,
+            OoliteDetail::Extra => oolite::Detail::Extra,
+            OoliteDetail::Unlimited => oolite::Detail::Unlimited,
+        };
         let mut loader = Library::loader()
             .reader(ogre::Ogre { version, ..Default::default() })
+            .reader(oolite::Oolite { detail })
             .sources(self.sources.iter().map(source));
         loader = self.root.iter().fold(loader, |loader, root| loader.root(root));
         loader = self.assets.iter().fold(loader, |loader, folder| loader.assets(folder));

@@ -85,7 +85,11 @@ impl Places {
     }
 
     fn first_in(&self, entry: &Entry) -> Option<&Location> {
-        entry.extents().find_map(|extent| Some(self.0.get(extent.file())?.range(extent.span()).next()?.1))
+        // In a binary file every place is empty.
+        let offsets = |span: std::ops::Range<usize>| span.start..span.end.max(span.start + 1);
+        entry
+            .extents()
+            .find_map(|extent| Some(self.0.get(extent.file())?.range(offsets(extent.span())).next()?.1))
     }
 }
 

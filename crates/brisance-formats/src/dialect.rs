@@ -54,6 +54,7 @@ pub struct Context {
     options: Options,
     pub(crate) dialect: &'static str,
     pub(crate) entries: Vec<Entry>,
+    pub(crate) set_aside: Vec<Location>,
     pub(crate) diagnostics: Diagnostics,
     pub(crate) assets: Assets,
     pub(crate) unresolved: Unresolved,
@@ -71,6 +72,7 @@ impl Context {
             options: options.clone(),
             dialect: "",
             entries: Vec::new(),
+            set_aside: Vec::new(),
             diagnostics: Diagnostics::default(),
             assets: Assets::default(),
             unresolved: Unresolved::default(),
@@ -83,6 +85,11 @@ impl Context {
     /// Every file that a script may name.
     pub fn files(&self) -> &Files {
         &self.files
+    }
+
+    /// Whether a file was found under the `--root` or an `--assets` folder, which add no effects.
+    pub fn is_only_searched(&self, file: &File) -> bool {
+        self.options.root.iter().chain(&self.options.assets).any(|folder| file.is_under_root(folder))
     }
 
     /// The tick that the user asked for, in seconds. The reader applies it.
@@ -123,6 +130,16 @@ impl Context {
             let message = format!("the set has more effects than the limit of {}", limits::EFFECTS);
             self.report(Diagnostic::error("limit", entry.definition, message));
         }
+    }
+
+    /// Notes a definition that gives no effect. Its faults then concern only the effects that use it.
+    pub fn set_aside(&mut self, definition: Location) {
+        self.set_aside.push(definition);
+    }
+
+    /// Makes the search for a lone file's root go on upwards, though nothing is reported missing.
+    pub fn want_wider_root(&mut self) {
+        self.unresolved.definitions += 1;
     }
 
     /// Reports a fault. Doing so twice for one place is harmless.

@@ -17,6 +17,8 @@ mod model;
 pub mod native;
 #[cfg(feature = "ogre")]
 pub mod ogre;
+#[cfg(feature = "oolite")]
+pub mod oolite;
 mod options;
 mod sound;
 mod text;

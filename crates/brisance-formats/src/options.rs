@@ -29,6 +29,8 @@ impl Default for Options {
             Arc::new(crate::native::Native),
             #[cfg(feature = "ogre")]
             Arc::new(crate::ogre::Ogre::default()),
+            #[cfg(feature = "oolite")]
+            Arc::new(crate::oolite::Oolite::default()),
         ];
         Self {
             root: None,

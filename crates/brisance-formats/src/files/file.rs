@@ -90,6 +90,10 @@ impl File {
         Arc::ptr_eq(&self.volume, &other.volume)
     }
 
+    pub(crate) fn is_under_root(&self, name: &std::path::Path) -> bool {
+        self.volume.name() == name
+    }
+
     /// A key that sorts files by how near they are: folders to climb, then folders to descend.
     pub fn distance_to(&self, other: &Self) -> (usize, usize) {
         if !self.shares_root_with(other) {

@@ -7,7 +7,7 @@ mod root;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Assets, Context, Diagnostic, Entry, Files, Options};
+use crate::{Assets, Context, Diagnostic, Entry, Files, Location, Options};
 use discover::{Discovery, Script};
 
 /// Somewhere to find effects.
@@ -42,6 +42,8 @@ impl<P: AsRef<Path>> From<P> for Source {
 pub struct Loaded {
     /// The effects, file by file, each with a name of its own.
     pub entries: Vec<Entry>,
+    /// Definitions that give no effect, such as templates. Their faults concern only the effects that use them.
+    pub set_aside: Vec<Location>,
     /// The files that they use.
     pub assets: Assets,
     /// What is wrong with the input, by file and position.
@@ -55,9 +57,9 @@ pub fn load(sources: &[Source], options: &Options) -> Loaded {
     let Discovery { scripts, volumes, found_roots, diagnostics } = Discovery::of(sources, options);
     let mut context = read(&scripts, Files(volumes.into()), options);
     context.diagnostics.extend(diagnostics);
-    let Context { mut entries, assets, diagnostics, .. } = context;
+    let Context { mut entries, set_aside, assets, diagnostics, .. } = context;
     names::sort_and_qualify(&mut entries, &scripts);
-    Loaded { entries, assets, diagnostics: diagnostics.into_sorted(), found_roots }
+    Loaded { entries, set_aside, assets, diagnostics: diagnostics.into_sorted(), found_roots }
 }
 
 fn read(scripts: &[Script], files: Files, options: &Options) -> Context {

@@ -7,6 +7,10 @@ const EFFECTS: &[(&str, &str)] = &[("explosion", include_str!("../../effects/exp
 
 /// The source of the built-in effect of this name, to load it along with others.
 pub fn builtin_source(name: &str) -> Option<Source> {
+    #[cfg(feature = "oolite")]
+    if let found @ Some(_) = brisance_formats::oolite::builtin_source(name) {
+        return found;
+    }
     EFFECTS.iter().find(|(known, _)| *known == name).map(source)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use brisance_formats::{Diagnostic, Entry, Location};
+use brisance_formats::{Diagnostic, Entry, Loaded, Location};
 
 /// Diagnostics, one for each place, arranged to be found by the entries that they concern.
 pub(super) struct Concerns {
@@ -15,7 +15,7 @@ pub(super) struct Concerns {
 #[derive(Default)]
 struct InFile {
     by_position: Vec<Diagnostic>,
-    /// For each of those, whether it lies in a definition that some effect is built from.
+    /// For each of those, whether it lies in a definition that some effect is built from, or that is set aside.
     is_claimed: Vec<bool>,
     unclaimed: Vec<Diagnostic>,
 }
@@ -29,7 +29,7 @@ impl InFile {
 }
 
 impl Concerns {
-    pub fn new(diagnostics: &[Diagnostic], entries: &[Entry]) -> Self {
+    pub fn new(Loaded { diagnostics, entries, set_aside, .. }: &Loaded) -> Self {
         let mut files = HashMap::<_, InFile>::new();
         for diagnostic in diagnostics {
             let single = Diagnostic { repeats: Vec::new(), ..diagnostic.clone() };
@@ -42,7 +42,7 @@ impl Concerns {
             file.by_position.sort_by_key(|found| found.location.span().start);
             file.is_claimed = vec![false; file.by_position.len()];
         }
-        for extent in entries.iter().flat_map(Entry::extents) {
+        for extent in entries.iter().flat_map(Entry::extents).chain(set_aside) {
             if let Some(file) = files.get_mut(extent.file()) {
                 let claimed = file.within(extent);
                 file.is_claimed[claimed].fill(true);

@@ -140,7 +140,7 @@ impl Library {
 
     /// Like [`Library::diagnostics`], but only what concerns some of this library's entries.
     pub fn diagnostics_of<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<Diagnostic> {
-        let concerns = self.concerns.get_or_init(|| Concerns::new(&self.loaded.diagnostics, self.entries()));
+        let concerns = self.concerns.get_or_init(|| Concerns::new(&self.loaded));
         let mut all = Diagnostics::default();
         for entry in entries {
             all.extend(concerns.of(entry).into_iter().chain(self.check(entry)));
