@@ -24,7 +24,8 @@ pub type Pixels = [[u8; 4]; TILE * TILE];
 #[inline(always)]
 pub fn develop<S: Simd>(simd: S, channels: &mut Channels, space: ColorSpace, background: [f32; 3]) {
     let (is_linear, brightest) = (space == ColorSpace::Linear, background.into_iter().fold(0.0, f32::max));
-    let knee = if is_linear { ColorSpace::decode_srgb(brightest) } else { brightest }.clamp(KNEE, 0.999);
+    let knee = ColorSpace::decode_srgb(brightest).clamp(KNEE, 0.999);
+    let knee = if is_linear { knee } else { ColorSpace::encode_srgb(knee) };
     for row in 0..TILE {
         for at in (row * STRIDE..row * STRIDE + TILE).step_by(LANES) {
             let light = channels.load(simd, at);

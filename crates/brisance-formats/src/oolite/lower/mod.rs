@@ -1,15 +1,14 @@
 //! Explosions as layers. Every quantity is a closed function of a sprite's age.
-//!
-//! Only numbers and fixed names ever go into the text of an expression.
 
 mod builtin;
 mod cloud;
 
 use brisance_effect::{
-    Blend, ColorSpace, Cone, ConeDensity, DEFAULT_TICK, Direction, Effect, Expression, IndexMap, Layer,
-    Spawn, Sprite, Value,
+    Blend, ColorSpace, Cone, ConeDensity, DEFAULT_TICK, Direction, Effect, IndexMap, Layer, Spawn, Sprite,
+    Value,
 };
 
+use crate::lowering::text::formula;
 pub use builtin::Builtin;
 pub use cloud::{Sizing, cloud};
 
@@ -53,10 +52,6 @@ fn additive(texture: String) -> Sprite {
 /// A colour of unit length, whose channels each stray a little from those of `base`.
 fn varied(base: &str) -> String {
     format!("normalize({base} * rand([0.95, 0.95, 0.95], 1.05))")
-}
-
-fn formula(text: &str) -> Value {
-    Expression::tidy(text).expect("generated expressions are well formed").into()
 }
 
 fn named<const N: usize>(values: [(&str, Value); N]) -> IndexMap<String, Value> {
