@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use brisance::effect::limits::TICK;
+use brisance::formats::torque::{Profile, Torque};
 use brisance::formats::{BUILTIN_PREFIX, Options, ogre, oolite};
 use brisance::{Library, Source, builtin_source};
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::report;
 
@@ -38,6 +39,14 @@ pub struct Sources {
     /// The Oolite graphics setting to play explosions at; `unlimited` lifts the cap on `count`
     #[arg(long, value_name = "LEVEL", default_value = "extra", help_heading = "Loading")]
     oolite_detail: OoliteDetail,
+
+    /// The Torque to play scripts as [default: told from their fields]
+    #[arg(long, value_name = "NAME", value_parser = torque_profiles(), help_heading = "Loading")]
+    torque_profile: Option<Profile>,
+
+    /// Play Torque's values as written, without the rounding and wrapping of its network code
+    #[arg(long, help_heading = "Loading")]
+    torque_exact: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -77,6 +86,7 @@ impl Sources {
         let mut loader = Library::loader()
             .reader(ogre::Ogre { version, ..Default::default() })
             .reader(oolite::Oolite { detail })
+            .reader(Torque { profile: self.torque_profile, exact: self.torque_exact })
             .sources(self.sources.iter().map(source));
         loader = self.root.iter().fold(loader, |loader, root| loader.root(root));
         loader = self.assets.iter().fold(loader, |loader, folder| loader.assets(folder));
@@ -98,6 +108,11 @@ fn source(path: &PathBuf) -> Source {
 
 fn dialects() -> PossibleValuesParser {
     Options::default().readers().map(|reader| reader.name()).collect::<Vec<_>>().into()
+}
+
+fn torque_profiles() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(Profile::ALL.map(Profile::name))
+        .map(|name| Profile::from_name(&name).unwrap_or_default())
 }
 
 fn tick(text: &str) -> Result<f64, String> {

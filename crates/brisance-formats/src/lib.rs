@@ -22,6 +22,8 @@ pub mod oolite;
 mod options;
 mod sound;
 mod text;
+#[cfg(feature = "torque")]
+pub mod torque;
 
 pub use assets::props::{
     BUILTIN_MODELS, BUILTIN_SOUNDS, CHUNK_MODEL, EXPLOSION_SOUND, GLOW_MODEL, SPHERE_MODEL,

@@ -31,6 +31,8 @@ impl Default for Options {
             Arc::new(crate::ogre::Ogre::default()),
             #[cfg(feature = "oolite")]
             Arc::new(crate::oolite::Oolite::default()),
+            #[cfg(feature = "torque")]
+            Arc::new(crate::torque::Torque::default()),
         ];
         Self {
             root: None,

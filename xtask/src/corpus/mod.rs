@@ -2,6 +2,7 @@
 
 mod ogre;
 mod project;
+mod torque;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 type Check = fn(&Arguments, &mut Report) -> Result<()>;
 
-const DIALECTS: [(&str, Check); 1] = [("ogre", ogre::check)];
+const DIALECTS: [(&str, Check); 2] = [("ogre", ogre::check), ("torque", torque::check)];
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,0 +1,170 @@
+//! From datablocks to effects.
+//!
+//! An explosion is an invisible particle, which carries the emitters of everything that it starts. Each
+//! datablock becomes one layer, however many others use it. Torque's (x, y, z) is the model's (x, z, -y).
+
+mod debris;
+mod drive;
+mod explosion;
+mod keys;
+mod launch;
+mod particles;
+mod props;
+mod sprite;
+mod timeline;
+mod write;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use brisance_effect::{ColorSpace, Effect, Emitter, Layer};
+
+use super::data::{Block, Class, Store};
+use super::limits;
+use super::paths::Wanted;
+use super::run::Machine;
+use super::run::objects::{Assignment, ObjectId};
+use crate::{Diagnostic, Entry, File, Location};
+
+/// The step that Torque's results are taken at, in seconds.
+const TICK: f64 = 0.016;
+const GRAVITY: f32 = 9.81;
+
+/// A limit was reached, so the effect does not play.
+type Built<T> = Result<T, Box<Diagnostic>>;
+
+pub struct Lowering<'a> {
+    machine: Machine<'a>,
+    store: Store,
+    layers: usize,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(machine: Machine<'a>, store: Store) -> Self {
+        Self { machine, store, layers: 0 }
+    }
+
+    /// Checks every datablock of the set, and adds those that can play by themselves.
+    pub fn add_all(mut self) {
+        for id in 0..self.machine.objects.all.len() {
+            let object = &self.machine.objects.all[id];
+            let Some(class) = object.class.filter(|_| object.is_listed) else { continue };
+            // A game's other sounds are none of its effects' concern.
+            if matches!(class, Class::Sound | Class::SoundDescription) {
+                continue;
+            }
+            let block = self.store.get(id, &mut self.machine);
+            if matches!(class, Class::Explosion | Class::Emitter | Class::Splash | Class::Node) {
+                let entry = Builder::new(&mut self).entry(&block);
+                self.machine.context.add(entry);
+            }
+        }
+    }
+}
+
+/// What makes two uses of a datablock need different layers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Explosion(ObjectId, explosion::Setting),
+    Debris(ObjectId),
+    Particles(particles::Kind),
+}
+
+/// One effect in the making.
+struct Builder<'l, 'a> {
+    lowering: &'l mut Lowering<'a>,
+    effect: Effect,
+    /// In seconds.
+    tick: f32,
+    names: HashMap<Role, String>,
+    /// For a layer of explosions or debris, how many of those each of its particles leads to, with itself.
+    offspring: HashMap<String, f32>,
+    /// The explosions and debris that are being built, outermost first.
+    causes: Vec<ObjectId>,
+    used: HashSet<ObjectId>,
+    uses: Vec<Location>,
+}
+
+impl<'l, 'a> Builder<'l, 'a> {
+    fn new(lowering: &'l mut Lowering<'a>) -> Self {
+        let tick = lowering.machine.context.tick().unwrap_or(TICK);
+        let effect = Effect { tick, color_space: ColorSpace::Stored, ..Effect::default() };
+        let (names, offspring, causes, used, uses) = Default::default();
+        Self { lowering, effect, tick: tick as f32, names, offspring, causes, used, uses }
+    }
+
+    fn entry(mut self, block: &Block) -> Entry {
+        self.block(block.id);
+        let built = match block.class {
+            Class::Explosion => self.lone_explosion(block),
+            Class::Splash => self.splash(block),
+            Class::Node => self.node(block),
+            _ => self.drive(block.id, &drive::Owner::instance()),
+        };
+        let built = built.map_err(|error| self.report(*error));
+        let name = if block.name.is_empty() { block.class.name() } else { &block.name };
+        let effect = built.ok().map(|()| finish(self.effect));
+        Entry::new(name, block.class.name(), block.definition.clone(), effect).using(self.uses)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.lowering.machine.context.report(diagnostic);
+    }
+
+    /// A datablock, noted with its ancestors as a part of this effect.
+    fn block(&mut self, id: ObjectId) -> Rc<Block> {
+        const MOST_NOTED: usize = 256;
+        let Lowering { machine, store, .. } = &mut *self.lowering;
+        let mut ancestor = Some(id);
+        while let Some(id) = ancestor.filter(|&id| self.uses.len() < 4 * MOST_NOTED && self.used.insert(id)) {
+            let object = &machine.objects.all[id];
+            self.uses
+                .extend([&object.definition].into_iter().chain(&object.additions).take(MOST_NOTED).cloned());
+            ancestor = store.parent_of(id, machine);
+        }
+        store.get(id, machine)
+    }
+
+    fn file(&mut self, path: &Assignment, wanted: Wanted) -> Option<File> {
+        let machine = &mut self.lowering.machine;
+        machine.paths.find(&path.text, wanted, &path.script.file, machine.context)
+    }
+
+    /// Adds a layer under a name like the one wished for, and returns that.
+    fn add_layer(&mut self, wish: &str, layer: Layer, block: &Block) -> Built<String> {
+        self.lowering.layers += 1;
+        for (count, limit, whose) in [
+            (self.effect.layers.len() + 1, brisance_effect::limits::LAYERS, "this effect has"),
+            (self.lowering.layers, limits::TOTAL_LAYERS, "the effects together have"),
+        ] {
+            if count > limit {
+                let message = format!("{whose} more layers than the limit of {limit}");
+                return Err(Box::new(Diagnostic::error("limit", block.header(), message)));
+            }
+        }
+        let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
+        let stem: String = wish.chars().take(100).map(plain).collect();
+        let stem = if stem.is_empty() { block.class.name().into() } else { stem };
+        let mut name = stem.clone();
+        for number in 2.. {
+            if !self.effect.layers.contains_key(&name) {
+                break;
+            }
+            name = format!("{stem}_{number}");
+        }
+        self.effect.layers.insert(name.clone(), layer);
+        Ok(name)
+    }
+
+    fn add_emitter(&mut self, layer: &str, emitter: Emitter) {
+        self.effect.layers[layer].emitters.push(emitter);
+    }
+}
+
+fn finish(mut effect: Effect) -> Effect {
+    for layer in effect.layers.values_mut().filter(|layer| layer.emitters.len() == 1) {
+        let emitters = std::mem::take(&mut layer.emitters);
+        layer.set_emitters(emitters);
+    }
+    effect
+}

@@ -1,0 +1,73 @@
+//! Which scripts under the root declare a name or set a global variable.
+
+use std::collections::HashMap;
+
+use super::objects::remoteness;
+use crate::torque::profile::{Profile, marker_in};
+use crate::torque::script::lexer::{self, Kind, Token};
+use crate::{Context, File};
+
+#[derive(Default)]
+pub struct Catalog {
+    /// By name in lower case. A variable's has its `$`, and no index.
+    providers: HashMap<String, Vec<File>>,
+    markers: Vec<(File, Profile)>,
+}
+
+impl Catalog {
+    /// Skims the set's scripts, whatever they are called, and all others that a script may name.
+    pub fn new(set: &[File], context: &mut Context) -> Self {
+        let is_script = |file: &File| file.has_extension("cs") || file.has_extension("tscript");
+        let others = context.files().all().filter(is_script);
+        let files: Vec<_> = set.iter().filter(|file| !is_script(file)).cloned().chain(others).collect();
+        let mut catalog = Self::default();
+        for file in files {
+            if let Ok(text) = context.try_text(&file) {
+                catalog.skim(&file, text.as_str());
+                catalog.markers.extend(marker_in(&file, text.as_str()).map(|profile| (file, profile)));
+            }
+        }
+        catalog
+    }
+
+    fn skim(&mut self, file: &File, source: &str) {
+        let mut recent = [Token { kind: Kind::End, text: "", start: 0 }; 4];
+        // Braces within a function, whose body never runs.
+        let (mut in_function, mut braces) = (false, 0);
+        for token in lexer::tokens(source) {
+            recent = [recent[1], recent[2], recent[3], token];
+            let name = match (recent, token.text) {
+                (_, "function") => {
+                    (in_function, braces) = (true, 0);
+                    continue;
+                }
+                _ if in_function => {
+                    braces += i32::from(token.text == "{") - i32::from(token.text == "}");
+                    in_function = token.text != "}" || braces > 0;
+                    continue;
+                }
+                ([keyword, _, open, name], _) if keyword.declares() && open.text == "(" => {
+                    name.text.trim_matches('"')
+                }
+                ([.., variable, _], "=" | "[") if variable.text.starts_with('$') => variable.text,
+                _ => continue,
+            };
+            let files = self.providers.entry(name.to_ascii_lowercase()).or_default();
+            if files.last() != Some(file) {
+                files.push(file.clone());
+            }
+        }
+    }
+
+    /// The accepted script that provides a name and is nearest to `from`.
+    pub fn provider(&self, name: &str, from: &File, accept: impl Fn(&File) -> bool) -> Option<File> {
+        let files = self.providers.get(&name.to_ascii_lowercase())?;
+        files.iter().filter(|file| accept(file)).min_by_key(|file| remoteness(from, file)).cloned()
+    }
+
+    /// The engine that the nearest script with any sign of one is written for.
+    pub fn nearest_marker(&self, from: &File) -> Option<Profile> {
+        let in_game = self.markers.iter().filter(|(file, _)| file.shares_root_with(from));
+        in_game.min_by_key(|(file, _)| from.distance_to(file)).map(|(_, profile)| *profile)
+    }
+}
