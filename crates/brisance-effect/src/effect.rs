@@ -11,30 +11,31 @@ pub const DEFAULT_TICK: f64 = 1.0 / 60.0;
 
 /// A particle effect: layers that share a clock, parameters and budgets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Effect {
-    /// The fixed step of the simulation, in seconds.
+    /// The fixed step of the simulation, in seconds. Default 1/60.
     #[serde(skip_serializing_if = "is_default_tick")]
     pub tick: f64,
-    /// Whether frames between ticks are interpolated. If not, they show the last whole tick.
+    /// Whether frames between ticks are interpolated. If not, they show the last whole tick. Default `true`.
     #[serde(skip_serializing_if = "Clone::clone")]
     pub interpolate: bool,
     /// What the effect's colours mean, and the space in which it prefers to be blended.
     #[serde(skip_serializing_if = "is_default")]
     pub color_space: ColorSpace,
-    /// With stored colours: it prefers a target that keeps values above 1 and is tone-mapped, as linear ones are.
+    /// Whether stored colours prefer a target that keeps values above 1 and is tone-mapped, as linear ones do.
     #[serde(skip_serializing_if = "is_default")]
     pub hdr: bool,
-    /// Seconds out of view after which an instance pauses, in worlds that allow it.
+    /// Seconds out of view after which an instance pauses, in worlds that allow it. Default: never.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub freeze_unseen_after: Option<f32>,
-    /// Seconds that an instance has already run when it starts. `time` is negative during them.
+    /// Seconds that an instance has already run when it starts. `time` is negative during them. Default 0.
     #[serde(skip_serializing_if = "is_default")]
     pub warm_up: f32,
     /// What `wind` is in a world whose host has set none. Default: still air.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_wind: Option<[f32; 3]>,
-    /// Numbers or vectors that each instance may set, with their defaults.
+    /// Numbers or vectors that the game may set for each instance, with their defaults. They are constants.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub params: IndexMap<String, Value>,
     /// Numbers or vectors that each instance keeps and all layers can read, with their starting constants.
@@ -103,6 +104,7 @@ impl Effect {
 
 /// How colour values relate to light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ColorSpace {
     /// Amounts of light, which may exceed 1. Textures and `#rrggbb` colours are decoded from sRGB.
@@ -126,6 +128,7 @@ impl ColorSpace {
 
 /// A limit on the live particles of one instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
     /// The most particles alive at once.
@@ -135,8 +138,9 @@ pub struct Budget {
     pub share: Share,
 }
 
-/// How a [`Budget`] is divided. Births that are cut are not owed later.
+/// How a budget is divided. Births that are cut are not owed later.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Share {
     /// Earlier layers and emitters are served first.

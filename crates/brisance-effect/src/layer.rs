@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::serde_support::is_default;
-use crate::{Direction, Expression, Light, Mesh, Motion, Shake, Shape, Sound, Spawn, Sprite, Value};
+use crate::{
+    ColorSpace, Direction, Expression, Light, Mesh, Motion, Shake, Shape, Sound, Spawn, Sprite, Value,
+};
 
 /// The capacity of a layer that names none.
 pub const DEFAULT_CAPACITY: u32 = 1_000_000;
@@ -15,39 +17,40 @@ macro_rules! with_birth_fields {
     ($(#[$meta:meta])* pub struct $name:ident { $($rest:tt)* }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields)]
         pub struct $name {
-            /// When particles are born, and from what.
+            /// When particles are born, and from what. Default: never.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub spawn: Option<Spawn>,
             /// Seconds that a particle lives. Default 1.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub lifetime: Option<Value>,
-            /// The volume in which particles appear. Default: a point.
+            /// The figure in which particles appear. Default: a point.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub shape: Option<Shape>,
-            /// A vector added to the shape's point.
+            /// A vector that moves the place of birth, in the instance's axes. Default 0.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub offset: Option<Value>,
-            /// The direction of launch. Default +Y.
+            /// The direction of launch: a vector of any length, or a cone. Default +Y.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub direction: Option<Direction>,
-            /// The speed of launch. Default 0.
+            /// The speed of launch, in units a second. Default 0.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub speed: Option<Value>,
             /// Whether `shape`, `offset` and `direction` ignore the instance's rotation.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub world_axes: Option<bool>,
-            /// A vector added to the launch velocity, such as `parent.velocity * 0.5`.
+            /// A vector added to the launch velocity, such as `parent.velocity * 0.5`. Default 0.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub add_velocity: Option<Value>,
-            /// What is taken from the parent.
+            /// What is taken from the parent. Default: its position.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub inherit: Option<Inherit>,
             /// Named numbers or vectors that each particle keeps, with their values at birth.
             #[serde(skip_serializing_if = "IndexMap::is_empty")]
             pub vars: IndexMap<String, Value>,
-            /// A script that runs once at birth, after the fields above.
+            /// A script that runs once at birth, after the other keys of birth.
             #[serde(skip_serializing_if = "Option::is_none")]
             pub start: Option<Expression>,
             $($rest)*
@@ -63,10 +66,10 @@ with_birth_fields! {
 with_birth_fields! {
     /// Particles that move and look alike.
     pub struct Layer {
-        /// The most particles alive in one instance. Default [`DEFAULT_CAPACITY`].
+        /// The most particles alive in one instance. Default 1,000,000.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub capacity: Option<u32>,
-        /// The effect's budget that this layer draws on.
+        /// The name of the effect's budget that this layer draws on.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub budget: Option<String>,
         /// Marks particles that exist to carry other layers' emitters. Their births are cut by the
@@ -91,16 +94,19 @@ with_birth_fields! {
         /// The velocity with which the position advances. Default `velocity`.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub travel: Option<Value>,
-        /// The full width and height, or one number for both. Default 1.
+        /// The full width and height, in units, or one number for both. Default 1.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub size: Option<Value>,
-        /// Red, green, blue and optionally alpha. Default opaque white.
+        /// Red, green, blue and optionally alpha. In linear light, more than 1 glows. Default: opaque white.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub color: Option<Value>,
-        /// Degrees, anticlockwise. Default 0.
+        /// What this layer's colours mean. Default: the effect's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub color_space: Option<ColorSpace>,
+        /// How far the particle is turned, in degrees anticlockwise. Default 0.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub rotation: Option<Value>,
-        /// Shows each particle as a quad. Without a look the layer is invisible.
+        /// Shows each particle as a quad. Without this, a `mesh` or a `light`, the layer is invisible.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub sprite: Option<Sprite>,
         /// Shows each particle as a model.
@@ -115,7 +121,7 @@ with_birth_fields! {
         /// Makes each particle shake the camera.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub shake: Option<Shake>,
-        /// Several sources in place of the layer's single one.
+        /// Several sources in place of the layer's single one. What one leaves out comes from the layer.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub emitters: Vec<Emitter>,
     }
@@ -170,6 +176,7 @@ impl Layer {
 
 /// The space in which a layer is simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Space {
     /// Once born, particles ignore the instance's movement.
@@ -181,9 +188,10 @@ pub enum Space {
 
 /// What a child takes from its parent at birth.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Inherit {
-    /// Whether it is born at the parent rather than at the instance. Default: yes.
+    /// Whether it is born at the parent rather than at the instance. Default `true`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<bool>,
     /// The share of the parent's velocity that is added to its own. Default 0.

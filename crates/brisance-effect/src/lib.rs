@@ -17,6 +17,8 @@ pub mod model;
 mod motion;
 mod problem;
 mod props;
+#[cfg(feature = "schema")]
+pub mod schema;
 mod serde_support;
 mod shape;
 mod spawn;

@@ -6,6 +6,7 @@ use crate::serde_support::{ShortOrTable, is_default};
 
 /// One drawing of a layer's quads.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Pass {
     /// How the fragment combines with what is behind it.
@@ -26,34 +27,36 @@ pub struct Pass {
     /// Which side is not drawn.
     #[serde(skip_serializing_if = "is_default")]
     pub cull: Cull,
-    /// Fades the fragment out as the scene behind it comes nearer than this distance. At 0 edges are hard.
+    /// Fades the fragment out as the scene behind it comes nearer than this distance. Default 0.
     #[serde(skip_serializing_if = "is_default")]
     pub soft: f32,
     /// Makes the pass bend the picture instead of colouring it, as hot air does. What is seen at a
     /// fragment is fetched from `distortion * alpha * (2 * texel.rg - 1)` units further right and down.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distortion: Option<f32>,
-    /// Applied in order, each to the colour so far, starting from the base colour.
+    /// Stages that are applied in order, each to the colour so far, starting from the base colour.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub textures: Vec<TextureStage>,
 }
 
 /// How a fragment `s` combines with the colour `d` behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(!remote, transform = crate::schema::or_custom_blend))]
 #[serde(rename_all = "snake_case", remote = "Self")]
 pub enum Blend {
-    /// `s.rgb * s.a + d * (1 - s.a)`
+    /// Covers it, as smoke does: `s.rgb * s.a + d * (1 - s.a)`.
     #[default]
     Alpha,
-    /// `s.rgb * s.a + d`
+    /// Adds light, as fire does: `s.rgb * s.a + d`.
     Add,
-    /// `s.rgb + d`: alpha has no effect.
+    /// Adds light, whatever the alpha: `s.rgb + d`.
     AddColor,
-    /// `s.rgb + d * (1 - s.a)`
+    /// Both adds light and covers: `s.rgb + d * (1 - s.a)`.
     Premultiplied,
-    /// `s.rgb * d`
+    /// Darkens it, as a scorch mark does: `s.rgb * d`.
     Multiply,
-    /// `s.rgb`
+    /// Replaces it: `s.rgb`.
     Opaque,
     /// Any other equation.
     #[serde(skip)]
@@ -110,17 +113,19 @@ impl<'de> Deserialize<'de> for Blend {
 
 /// Blend equations written out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CustomBlend {
-    /// For red, green and blue.
+    /// The equation for red, green and blue.
     pub color: BlendRule,
-    /// For the target's alpha. Default: the same.
+    /// The equation for the target's alpha. Default: the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alpha: Option<BlendRule>,
 }
 
 /// `operation(s * source, d * destination)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BlendRule {
     /// The fragment's factor.
@@ -132,8 +137,9 @@ pub struct BlendRule {
     pub operation: BlendOperation,
 }
 
-/// A factor of a [`BlendRule`], as graphics APIs define it.
+/// A factor of a blend equation, as graphics APIs define it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names are the formulas")]
 pub enum BlendFactor {
@@ -150,8 +156,9 @@ pub enum BlendFactor {
     SourceAlphaSaturated,
 }
 
-/// The operation of a [`BlendRule`].
+/// The operation of a blend equation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum BlendOperation {
     /// Source plus destination.
@@ -169,6 +176,7 @@ pub enum BlendOperation {
 
 /// A base colour that follows the scene: `rgb = emissive + ambient * the scene's ambient light`, at most 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Lighting {
     /// What reflects ambient light.
@@ -179,30 +187,33 @@ pub struct Lighting {
     pub emissive: ColorSource,
 }
 
-/// A colour of a [`Lighting`].
+/// A colour of a lit material.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ColorSource {
     /// The particle's colour.
     Particle,
     /// The particle's colour, with red, green and blue times this.
     Share(f32),
-    /// The same for all particles.
+    /// This colour, for all particles.
     Fixed([f32; 4]),
 }
 
 /// Keeps a fragment if its alpha compares so with `value`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AlphaTest {
     /// The comparison, with the fragment on the left.
     pub keep: Compare,
-    /// From 0 to 1.
+    /// The alpha to compare with, from 0 to 1.
     pub value: f32,
 }
 
 /// A comparison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names are the formulas")]
 pub enum Compare {
@@ -219,6 +230,7 @@ pub enum Compare {
 
 /// The side of a surface that is not drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Cull {
     /// Both sides are drawn.
@@ -232,21 +244,22 @@ pub enum Cull {
 
 /// A texture, and how it changes the colour so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct TextureStage {
-    /// One image, or the frames of an animation on the world's clock. With none the texel is white.
+    /// One image, or the frames of an animation on the world's clock. Default: white.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub images: Vec<String>,
-    /// Seconds for all the frames. At 0 the first one stays.
+    /// Seconds for all the frames. At 0 the first one stays. Default 0.
     #[serde(skip_serializing_if = "is_default")]
     pub loop_seconds: f32,
     /// Picks among `images` by each sprite's `frame`, instead of by the clock.
     #[serde(skip_serializing_if = "is_default")]
     pub by_frame: bool,
-    /// What lies beyond the edges, across and down.
+    /// What lies beyond the edges, across and down. Default: clamped.
     #[serde(skip_serializing_if = "is_default")]
     pub wrap: [Wrap; 2],
-    /// The colour of [`Wrap::Border`].
+    /// The colour beyond the edges, where `wrap` is `"border"`. Default: transparent black.
     #[serde(skip_serializing_if = "is_default")]
     pub border: [f32; 4],
     /// How texels are interpolated.
@@ -255,7 +268,7 @@ pub struct TextureStage {
     /// How smaller copies of the image are used at a distance.
     #[serde(skip_serializing_if = "is_default")]
     pub mipmaps: Mipmaps,
-    /// Added to the mipmap level; a negative one sharpens.
+    /// Added to the mipmap level; a negative one sharpens. Default 0.
     #[serde(skip_serializing_if = "is_default")]
     pub mip_bias: f32,
     /// Decodes texels from sRGB even in an effect whose colours are stored values.
@@ -264,16 +277,17 @@ pub struct TextureStage {
     /// Moves the image over the quad.
     #[serde(skip_serializing_if = "is_default")]
     pub transform: UvTransform,
-    /// The new red, green and blue.
+    /// The new red, green and blue. Default: the texel times the colour so far.
     #[serde(skip_serializing_if = "is_default")]
     pub color: Combine,
-    /// The new alpha.
+    /// The new alpha. Default: the same product.
     #[serde(skip_serializing_if = "is_default")]
     pub alpha: Combine,
 }
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Wrap {
     /// The edge's own texels.
@@ -289,6 +303,7 @@ pub enum Wrap {
 
 /// How texels are interpolated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Filter {
     /// Between the four nearest.
@@ -300,6 +315,7 @@ pub enum Filter {
 
 /// How mipmap levels are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Mipmaps {
     /// The nearest level.
@@ -313,9 +329,10 @@ pub enum Mipmaps {
 
 /// Texture coordinates are divided by `scale` about (½, ½), shifted, then turned about (½, ½).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct UvTransform {
-    /// Above 1 the image grows.
+    /// A factor on the size of the image, across and down.
     pub scale: [f32; 2],
     /// Added to the coordinates.
     pub shift: [f32; 2],
@@ -335,6 +352,7 @@ impl Default for UvTransform {
 
 /// `operation(a, b)`. By default the texel times the colour so far; any other result is clamped to 0..1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Combine {
     /// The formula.
@@ -351,8 +369,9 @@ impl Default for Combine {
     }
 }
 
-/// The formula of a [`Combine`].
+/// The formula of a texture stage.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum CombineOperation {
     /// `a`
@@ -377,8 +396,9 @@ pub enum CombineOperation {
     MixByColor(CombineInput),
 }
 
-/// An input of a [`Combine`].
+/// An input of a texture stage's formula.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum CombineInput {
     /// This stage's texel.

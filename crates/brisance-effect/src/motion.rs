@@ -7,13 +7,14 @@ use crate::{Expression, Value};
 
 /// One step of a layer's motion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Motion {
     /// A downward acceleration, in units a second squared. A negative one lifts.
     Gravity(Value),
-    /// An acceleration vector.
+    /// An acceleration vector, in units a second squared.
     Accelerate(Value),
-    /// Exponential slowing: each second multiplies the velocity by `exp(-drag)`.
+    /// Air resistance: each second multiplies the velocity by `exp(-drag)`.
     Drag(Value),
     /// A pull towards a point.
     Attractor(Attractor),
@@ -21,7 +22,7 @@ pub enum Motion {
     Turbulence(Turbulence),
     /// A push around an axis.
     Vortex(Vortex),
-    /// The greatest speed.
+    /// The greatest speed, in units a second.
     SpeedLimit(Value),
     /// A plane, a sphere or a box that particles bounce off.
     Bounce(Bounce),
@@ -41,12 +42,13 @@ pub enum Motion {
 
 /// A pull towards a point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Attractor {
     /// The centre, measured from the instance. Default: the instance itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<Value>,
-    /// The acceleration; a negative one repels.
+    /// The acceleration, in units a second squared. A negative one repels.
     pub strength: Value,
     /// The distance at which the pull has faded to nothing. Default: it never fades.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,12 +60,13 @@ pub struct Attractor {
 
 /// An obstacle: a plane, unless it names a `sphere` or a `box`. Particles on its wrong side are put on it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Bounce {
     /// A point on the plane, or the sphere's or box's centre, measured from the instance. Default: the instance itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub point: Option<Value>,
-    /// The side on which particles stay. Default +Y.
+    /// The side of the plane on which particles stay. Default +Y.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub normal: Option<Value>,
     /// A sphere with this radius.
@@ -78,7 +81,7 @@ pub struct Bounce {
     /// The share of the speed along the normal that a bounce keeps. Default 0.5.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elasticity: Option<Value>,
-    /// The share of the speed along the plane that a bounce loses. Default 0.
+    /// The share of the speed along the surface that a bounce loses. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub friction: Option<Value>,
     /// Whether `point` is measured from the world's origin instead.
@@ -88,6 +91,7 @@ pub struct Bounce {
 
 /// Bouncing off the scene. A layer has at most one `collide` or `cast`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Collide {
     /// The share of the speed along the normal that a bounce keeps. Default 0.5.
@@ -103,9 +107,10 @@ pub struct Collide {
 
 /// A ray from the particle into the scene. It never hits in the tick of the particle's birth.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Cast {
-    /// From the particle to the ray's end. The zero vector casts nothing.
+    /// The vector from the particle to the ray's end. The zero vector casts nothing.
     pub ray: Value,
     /// A word that tells the host what else the ray should hit, such as `water`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -114,6 +119,7 @@ pub struct Cast {
 
 /// A sphere or a box; it names exactly one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Volume {
     /// The centre, measured from the instance. Default: the instance itself.
@@ -132,11 +138,12 @@ pub struct Volume {
 
 /// An acceleration by curl noise. All layers of an instance with the same `scale` feel the same eddies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Turbulence {
-    /// The typical acceleration.
+    /// The typical acceleration, in units a second squared.
     pub strength: Value,
-    /// The size of an eddy. Default 1.
+    /// The size of an eddy, in units. Default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<Value>,
     /// How many eddies drift past a point in a second. Default 0.3.
@@ -149,14 +156,15 @@ pub struct Turbulence {
 
 /// An acceleration around a line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Vortex {
-    /// Around the axis, right-handed.
+    /// The acceleration around the axis, right-handed, in units a second squared.
     pub strength: Value,
-    /// Towards the axis. Default 0.
+    /// The acceleration towards the axis. Default 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pull: Option<Value>,
-    /// Default +Y.
+    /// The direction of the axis. Default +Y.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub axis: Option<Value>,
     /// A point of the axis, measured from the instance. Default: the instance itself.

@@ -7,14 +7,15 @@ use crate::{Billboards, Value};
 
 /// A model for each particle, tinted by the layer's `color`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Mesh {
     /// A model file, or `builtin:NAME`.
     pub model: String,
-    /// A factor, or one for each of the model's axes. Default 1.
+    /// A factor on the model's size, or one for each of its axes. Default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<Value>,
-    /// A quaternion (x, y, z, w), which is normalised. Default: no rotation.
+    /// How it is turned: a quaternion (x, y, z, w), which is normalised. Default: not at all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orientation: Option<Value>,
     /// The name of the model's animation to play. Default: its rest pose.
@@ -30,17 +31,19 @@ pub struct Mesh {
 
 /// A point light for each particle, with the layer's `color`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Light {
-    /// The distance at which it has faded to nothing.
+    /// The distance at which the light has faded to nothing.
     pub radius: Value,
-    /// Multiplies the colour. Default 1.
+    /// A factor on the layer's `color`. Default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intensity: Option<Value>,
 }
 
 /// A sound that starts at each particle's birth, and plays to its own end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Sound {
     /// A sound file, or `builtin:NAME`.
@@ -48,7 +51,7 @@ pub struct Sound {
     /// A factor on its amplitude. Default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub volume: Option<Value>,
-    /// A factor on its speed. Default 1.
+    /// A factor on its speed, and so on its pitch. Default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pitch: Option<Value>,
     /// The distance up to which it is heard in full, and that from which it is silent.
@@ -66,17 +69,18 @@ pub struct Sound {
 /// `amplitude * sin(360 * frequency * (age + phase))`. At a distance `d` below `radius` that is divided
 /// by `(1 + 10 * d / radius)²`; beyond it nothing is felt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Shake {
-    /// A distance, or one for each axis.
+    /// How far the camera moves, along all axes or along each.
     pub amplitude: Value,
-    /// In hertz, for all axes or for each. Default 10.
+    /// Shakes a second, for all axes or for each. Default 10.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frequency: Option<Value>,
-    /// In seconds, for all axes or for each. Default: random for each.
+    /// Seconds by which the shaking is advanced, for all axes or for each. Default: random.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<Value>,
-    /// How far it is felt.
+    /// The distance beyond which it is not felt.
     pub radius: Value,
     /// Degrees that the camera turns about an axis for each unit that it moves along it. Default 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -7,6 +7,7 @@ use crate::{SurfacePoints, Value};
 
 /// A figure around the emitter, filled evenly. It names exactly one kind; round ones stand about +Y.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Shape {
     /// A box with these full extents.
@@ -33,10 +34,11 @@ pub struct Shape {
     /// A level torus: the radius of its middle circle, and that of its tube.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub torus: Option<Value>,
-    /// One of the effect's `surfaces`.
+    /// The name of one of the effect's `surfaces`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub surface: Option<String>,
-    /// Default: the volume, but a `surface`'s skin. To be filled, a `surface` must be closed.
+    /// Which part is used. To be filled, a `surface` must be closed. Default: the volume, but a `surface`'s
+    /// skin.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fill: Option<Fill>,
     /// Which points of the `surface` are used.
@@ -65,9 +67,10 @@ impl From<ShortOrTable<Value, Cone>> for Direction {
 
 /// Random directions around an axis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Cone {
-    /// The middle of the cone, which is normalised. Default +Y.
+    /// The direction of the middle of the cone. Default +Y.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub axis: Option<Value>,
     /// The widest deviation from the axis, in degrees; 180 is every direction.
@@ -78,8 +81,9 @@ pub struct Cone {
     pub even: ConeDensity,
 }
 
-/// How directions fill a [`Cone`].
+/// How directions fill a cone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ConeDensity {
     /// Evenly over the sphere's surface. Angles above 180 count as 180.
@@ -89,8 +93,9 @@ pub enum ConeDensity {
     Angle,
 }
 
-/// Which part of a [`Shape`] is used.
+/// Which part of a shape is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Fill {
     /// All of it.

@@ -16,9 +16,10 @@ use crate::{Expression, Value};
 /// - **Triggered:** fire `burst` (default 1) `on` an event of the parent, `at_life`, or `when`.
 /// - **Scripted:** `count` gives each tick's births, and keeps what it needs in `state`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Spawn {
-    /// The layer whose particles each carry a copy of this emitter.
+    /// The layer whose particles each carry a copy of this emitter. Default: the instance carries it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
     /// The event of the parent that fires the burst.
@@ -33,25 +34,25 @@ pub struct Spawn {
     /// The probability that a source has this emitter at all. Default 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chance: Option<Value>,
-    /// Seconds before the first birth.
+    /// Seconds before the first birth. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delay: Option<Value>,
-    /// Particles born at once, rounded down.
+    /// How many particles are born at once, rounded down. Default: 0, but 1 for a trigger.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub burst: Option<Value>,
-    /// Particles a second.
+    /// How many particles are born each second. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<Value>,
     /// In place of `rate`: the seconds before each birth, the first included, drawn afresh for each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<Value>,
-    /// Particles for each unit that the source travels, on top of any `rate`.
+    /// Particles for each unit that the source travels, on top of any `rate`. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub per_distance: Option<Value>,
     /// Seconds of emission, drawn for each cycle. Default: endless, or one tick for a lone `burst`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<Value>,
-    /// Seconds between cycles, drawn for each. Default: there is only one cycle.
+    /// Seconds between cycles, drawn for each. Default: there is one cycle.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pause: Option<Value>,
     /// In place of `pause`: the seconds from the start of one cycle to the start of the next.
@@ -102,6 +103,7 @@ impl Spawn {
 
 /// An event in a parent particle's life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Trigger {
     /// Its life ends, by age or by `kill`.
@@ -112,6 +114,7 @@ pub enum Trigger {
 
 /// Where within a tick births happen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Spread {
     /// Each at its own moment: on the source's path, then aged and moved to the end of the tick.

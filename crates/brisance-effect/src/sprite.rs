@@ -11,9 +11,10 @@ use crate::{Blend, ColorSource, Lighting, Pass, TextureStage, Value, Wrap};
 /// `position + (u - pivot[0]) * width * X + (pivot[1] - v) * height * Y`, where (u, v) runs from (0, 0)
 /// at the image's top left to (1, 1). The front's normal is X × Y.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Sprite {
-    /// An image file, or `builtin:NAME`. Without one the quad has the particle's plain colour.
+    /// An image file, or `builtin:NAME`. Default: the particle's plain colour.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub texture: Option<String>,
     /// How the quad combines with what is behind it.
@@ -22,19 +23,20 @@ pub struct Sprite {
     /// What lies beyond the texture's edges.
     #[serde(skip_serializing_if = "is_default")]
     pub wrap: Wrap,
-    /// Fades the quad out as the scene behind it comes nearer than this distance.
+    /// Fades the quad out as the scene behind it comes nearer than this distance. Default 0.
     #[serde(skip_serializing_if = "is_default")]
     pub soft: f32,
     /// Whether the colour reflects the scene's ambient light and the effects' lights, instead of glowing.
     #[serde(skip_serializing_if = "is_default")]
     pub lit: bool,
-    /// Bends the picture by up to this distance instead of colouring it: see [`Pass::distortion`].
+    /// Bends the picture by up to this distance instead of colouring it, as hot air does. The texture's red
+    /// and green give the direction.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distortion: Option<f32>,
     /// The columns and rows of a texture that holds several frames.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sheet: Option<[u16; 2]>,
-    /// The sheet's cell, counted along rows from the top left; rounded down, and wrapped.
+    /// The sheet's cell, counted along rows from the top left; rounded down, and wrapped. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<Value>,
     /// Whether a fractional `frame` fades into the next cell.
@@ -49,31 +51,32 @@ pub struct Sprite {
     /// The vector that `facing` refers to; the quad is invisible while it is zero. Default `velocity`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub axis: Option<Value>,
-    /// The vector that sets the quad's roll: see [`Facing`].
+    /// The vector that sets the quad's roll. Default: the camera's up, but +Y for `"across"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up: Option<[f32; 3]>,
     /// Whether each quad turns to the camera's position, rather than all to its plane.
     #[serde(skip_serializing_if = "is_default")]
     pub toward_eye: bool,
-    /// The point of the image that lies on the particle, and about which it turns. Default: the middle.
+    /// The point of the image that lies on the particle, and about which it turns; `[0, 0]` is the top left.
+    /// Default `[0.5, 0.5]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pivot: Option<[f32; 2]>,
     /// What `rotation` turns.
     #[serde(skip_serializing_if = "is_default")]
     pub spin: Spin,
-    /// The size that is drawn, where it differs from the particle's `size`.
+    /// The size that is drawn. It may read the camera. Default: the particle's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<Value>,
-    /// Seconds of its speed that are added to the quad's height. It implies `facing = "along"`.
+    /// Seconds of its speed that are added to the quad's height. It implies `facing = "along"`. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stretch: Option<Value>,
-    /// The colour that is drawn, where it differs from the particle's `color`.
+    /// The colour that is drawn. It may read the camera. Default: the particle's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Value>,
-    /// The rotation that is drawn, where it differs from the particle's `rotation`.
+    /// The rotation that is drawn. It may read the camera. Default: the particle's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rotation: Option<Value>,
-    /// A vector from the particle to where it is drawn, in the world's axes.
+    /// A vector from the particle to where it is drawn, in the world's axes. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<Value>,
     /// Draws strips instead of separate quads.
@@ -147,11 +150,12 @@ impl Sprite {
 /// It turns to the viewer about the sprite's `axis`, which by default runs from joint to joint.
 /// `facing`, `pivot` and `rotation` play no part.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Ribbon {
-    /// Gives each particle a strip of its own with this many quads, whose joints the sprite's `offset`
-    /// places by reading `along`, from 0 to 1. Default: one strip runs through an instance's particles
-    /// in order of birth, or one through each parent's children.
+    /// Gives each particle a strip of its own with this many quads, whose joints the sprite's `offset` places
+    /// by reading `along`, from 0 to 1. Without it, one strip runs through an instance's particles in order
+    /// of birth, or one through each parent's children.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub segments: Option<u16>,
     /// Closes each particle's strip into a flat ring of this thickness, such as a shockwave. Its outer
@@ -159,10 +163,11 @@ pub struct Ribbon {
     /// `facing = "across"`, the `axis`. It has 48 `segments` by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ring: Option<Value>,
-    /// The image's v at a joint. Default: `along` with `segments`; otherwise each quad shows the whole image.
+    /// The image's v at a joint. Without it, that is `along` with `segments`, and otherwise each quad shows
+    /// the whole image.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v: Option<Value>,
-    /// Multiplies the particle's colour at a joint.
+    /// A factor on the particle's colour at a joint. Default 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tint: Option<Value>,
     /// Whether the first and the last joint are transparent.
@@ -177,21 +182,29 @@ impl Ribbon {
     }
 }
 
-/// How a quad is turned. Below, f is the direction in which it is seen, and a is its unit `axis`.
+/// How a quad is turned.
+///
+/// With f the direction in which it is seen, and a its unit `axis`, its own axes are:
+///
+/// - `Camera`: X = unit(f × up), Y = X × f
+/// - `Along`: Y = a, X = unit(f × a)
+/// - `Across`: X = unit(up × a), Y = a × X
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Facing {
-    /// Towards the viewer: X = unit(f × up), Y = X × f, with the camera's `up` by default.
+    /// Towards the viewer.
     #[default]
     Camera,
-    /// Its height lies along the axis, about which it turns to the viewer: Y = a, X = unit(f × a).
+    /// Its height lies along `axis`, about which it turns to the viewer.
     Along,
-    /// Its front faces along the axis: X = unit(up × a), Y = a × X, with `up` +Y by default.
+    /// Its front faces along `axis`.
     Across,
 }
 
 /// What a particle's rotation turns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Spin {
     /// The quad, about its pivot.
@@ -203,6 +216,7 @@ pub enum Spin {
 
 /// The order in which quads are drawn. Later ones cover earlier ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     /// In order of birth.

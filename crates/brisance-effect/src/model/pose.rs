@@ -10,6 +10,7 @@ use super::{Animation, Facing, Model, ModelData, Part, Property, Skin, VertexFra
 
 /// How the billboards of a model turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Billboards {
     /// Like the camera: +X is to the right of the screen, +Y up it and +Z out of it.

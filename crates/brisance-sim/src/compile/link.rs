@@ -40,6 +40,7 @@ pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Pr
     let mut props = Vec::new();
     for (index, pool) in formulas.pools.iter().enumerate() {
         props.extend(pool.props.iter().map(|look| PropProgram {
+            color_space: cx.color_space(plan.pools[index].layer),
             pool: index,
             prop: look.prop.clone(),
             program: linker.reader(index, &look.outputs),
@@ -82,7 +83,7 @@ pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Pr
         each_tick: (!formulas.state.is_empty()).then(|| linker.reader(ROOT, &formulas.state)),
         warm_up: (f64::from(effect.warm_up) / effect.tick - f64::from(super::TICK_SLACK)).ceil() as u32,
         default_wind: effect.default_wind.unwrap_or_default(),
-        color_space: effect.color_space,
+
         reads_viewer: cx.mentions(Row::Viewer),
         props,
         budgets: effect.budgets.values().enumerate().map(budget).collect(),
@@ -162,7 +163,7 @@ impl<'g> Linker<'_, 'g> {
             pool,
             material: Arc::new(Material {
                 passes: sprite.resolved_passes(),
-                color_space: cx.effect.color_space,
+                color_space: cx.color_space(Some(layer)),
             }),
             style: Style {
                 material: 0,

@@ -24,7 +24,6 @@ pub struct Programs {
     /// In ticks.
     pub warm_up: u32,
     pub default_wind: [f32; 3],
-    pub color_space: ColorSpace,
     pub reads_viewer: bool,
     pub props: Vec<PropProgram>,
     pub budgets: Vec<BudgetPrograms>,
@@ -87,6 +86,7 @@ pub enum Prop {
 pub struct PropProgram {
     pub pool: usize,
     pub prop: Prop,
+    pub color_space: ColorSpace,
     pub program: Program,
 }
 

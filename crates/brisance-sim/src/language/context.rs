@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use brisance_effect::{Effect, FieldPath, Problem, Space};
+use brisance_effect::{ColorSpace, Effect, FieldPath, Layer, Problem, Space};
 use brisance_kernel::{Graph, Num};
 use indexmap::IndexSet;
 
@@ -52,6 +52,11 @@ impl<'g> Context<'g> {
             return Err(Box::new(Problem::new(path.clone(), message)));
         }
         Ok(())
+    }
+
+    /// What colours mean in a layer, or outside any.
+    pub fn color_space(&self, layer: Option<&Layer>) -> ColorSpace {
+        layer.and_then(|layer| layer.color_space).unwrap_or(self.effect.color_space)
     }
 
     pub fn number(&self, value: f32) -> Num<'g> {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use brisance_effect::{FieldPath, Layer, Problem};
+use brisance_effect::{ColorSpace, FieldPath, Layer, Problem};
 use brisance_kernel::Num;
 use indexmap::IndexMap;
 
@@ -108,6 +108,11 @@ impl<'g> Scope<'g> {
 
     pub fn bind(&self, name: &str, value: impl Into<Vector<'g>>) {
         self.bindings.borrow_mut().insert(name.into(), Binding::Known(value.into()));
+    }
+
+    /// What colours mean here.
+    pub fn color_space(&self) -> ColorSpace {
+        self.cx.color_space(self.layer.map(|(layer, _)| layer))
     }
 
     /// A copy of the particle as it is now.

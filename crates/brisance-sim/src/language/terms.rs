@@ -98,7 +98,7 @@ impl<'a, 'g> Terms<'a, 'g> {
 
     fn color(&self, bytes: [u8; 4]) -> Vector<'g> {
         let mut color = bytes.map(|byte| f32::from(byte) / 255.0);
-        if self.scope.cx.effect.color_space == ColorSpace::Linear {
+        if self.scope.color_space() == ColorSpace::Linear {
             color[..3].iter_mut().for_each(|channel| *channel = ColorSpace::decode_srgb(*channel));
         }
         self.scope.cx.vector(&color)

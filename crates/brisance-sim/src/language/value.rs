@@ -62,6 +62,18 @@ impl<'g> Draws<'g> {
     }
 }
 
+/// What was probably meant by a value of the wrong width.
+fn width_advice(path: &FieldPath, expected: &[usize], found: usize) -> Option<&'static str> {
+    Some(match (path.0.last()?.as_str(), expected, found) {
+        ("gravity", _, 3) => "write `gravity = 9.8` for a pull downwards, or give `accelerate` the vector",
+        ("speed", _, 3) => "give `direction` the vector and `speed` its length, or use `add_velocity`",
+        ("color", ..) => "write `[red, green, blue]`, `[red, green, blue, alpha]` or `\"#rrggbb\"`",
+        (_, [1], 2) => "for a random number between two, write `{ min = 1, max = 2 }`",
+        (_, [3], _) => "write `[x, y, z]`, where +Y is up",
+        _ => return None,
+    })
+}
+
 impl<'g> Scope<'g> {
     /// A value of any width.
     pub fn value(&self, value: &Value, path: &FieldPath) -> Lowered<Vector<'g>> {
@@ -142,10 +154,9 @@ impl<'g> Scope<'g> {
         widened.ok_or_else(|| {
             let expected =
                 widths.iter().map(|&width| Vector::describe(width)).collect::<Vec<_>>().join(" or ");
-            Box::new(Problem::new(
-                path.clone(),
-                format!("expected {expected}, found {}", Vector::describe(value.len())),
-            ))
+            let message = format!("expected {expected}, found {}", Vector::describe(value.len()));
+            let help = width_advice(path, widths, value.len()).map(Into::into);
+            Box::new(Problem { help, ..Problem::new(path.clone(), message) })
         })
     }
 

@@ -135,7 +135,7 @@ impl System {
                     });
                 }
                 Prop::Light => self.each_prop(prop, worker, |outputs| {
-                    let ([r, g, b, radius], color_space) = (outputs.values(), self.programs.color_space);
+                    let ([r, g, b, radius], color_space) = (outputs.values(), prop.color_space);
                     lights.push(PointLight {
                         position: seen(&outputs),
                         color: [r, g, b],

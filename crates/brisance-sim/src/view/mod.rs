@@ -90,7 +90,7 @@ impl View {
         });
         for prop in &programs.props {
             if let Prop::Mesh { model: name, animation, billboards } = prop.prop.clone() {
-                self.models.push(ModelUse { name, animation, billboards, color_space: programs.color_space });
+                self.models.push(ModelUse { name, animation, billboards, color_space: prop.color_space });
             }
         }
     }
