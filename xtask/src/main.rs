@@ -1,6 +1,7 @@
-//! Development tasks that need more than the repository holds. Run them with `cargo xtask`.
+//! Development tasks. Run them with `cargo xtask`.
 
 mod corpus;
+mod docs;
 
 use clap::Parser;
 
@@ -9,10 +10,13 @@ use clap::Parser;
 enum Task {
     /// Checks every dialect against real effect files, and against figures recorded from their engines.
     Corpus(corpus::Arguments),
+    /// Rewrites the JSON Schema, and the manual's tables of keys, from the model.
+    Docs,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Corpus(arguments) => corpus::run(&arguments),
+        Task::Docs => docs::run(),
     }
 }

@@ -1,8 +1,10 @@
 //! What a reader implements, and what it is lent.
 
 use std::collections::{HashMap, HashSet};
+use std::mem::{replace, take};
 
 use crate::files::file_name;
+use crate::load::Script;
 use crate::{Assets, Bitmap, Diagnostic, Diagnostics, Entry, File, Files, Location, ReadError, Text};
 use crate::{Options, limits, texture_stand_in};
 
@@ -51,7 +53,9 @@ pub(crate) struct Unresolved {
 /// A reader's access to files, and the place for its results.
 pub struct Context {
     pub(crate) files: Files,
-    options: Options,
+    pub(crate) options: Options,
+    /// The files of the set.
+    pub(crate) scripts: Vec<Script>,
     pub(crate) dialect: &'static str,
     pub(crate) entries: Vec<Entry>,
     pub(crate) set_aside: Vec<Location>,
@@ -70,6 +74,7 @@ impl Context {
         Self {
             files,
             options: options.clone(),
+            scripts: Vec::new(),
             dialect: "",
             entries: Vec::new(),
             set_aside: Vec::new(),
@@ -140,6 +145,32 @@ impl Context {
     /// Makes the search for a lone file's root go on upwards, though nothing is reported missing.
     pub fn want_wider_root(&mut self) {
         self.unresolved.definitions += 1;
+    }
+
+    /// Reads files that need not be in the set, and keeps what is reported meanwhile out of the set's diagnostics.
+    pub(crate) fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, Vec<Diagnostic>) {
+        let (diagnostics, reported) = (take(&mut self.diagnostics), take(&mut self.reported));
+        let result = read(self);
+        self.reported = reported;
+        (result, replace(&mut self.diagnostics, diagnostics).into_sorted())
+    }
+
+    /// The effects that a dialect finds in some files, given a tick. They are not added to the set.
+    pub(crate) fn entries_in(
+        &mut self,
+        files: &[File],
+        dialect: &'static str,
+        tick: Option<f64>,
+    ) -> Vec<Entry> {
+        let (options, entries) = (self.options.clone(), take(&mut self.entries));
+        let outer = replace(&mut self.dialect, dialect);
+        self.options.tick = tick;
+        options
+            .readers()
+            .filter(|reader| reader.name() == dialect)
+            .for_each(|reader| reader.read(files, self));
+        (self.options, self.dialect) = (options, outer);
+        replace(&mut self.entries, entries)
     }
 
     /// Reports a fault. Doing so twice for one place is harmless.

@@ -30,5 +30,13 @@ pub const SOUND_SAMPLES: usize = 1 << 25;
 pub const TOTAL_PROP_BYTES: u64 = 1 << 30;
 /// Effects in one load.
 pub const EFFECTS: usize = 50_000;
+/// Effects within effects, through `extends` and `include`.
+pub const REUSE_DEPTH: usize = 32;
+/// Uses of other effects in building one.
+pub const REUSES: usize = 2048;
+/// Bytes of effects and surfaces that are copied in one load, through `extends`, `include` and models.
+pub const TOTAL_REUSED_BYTES: u64 = 256 << 20;
+/// Characters in the name of an included part.
+pub const PART_NAME: usize = 32;
 /// Different warnings, and different errors, that are kept for one file.
 pub const DIAGNOSTICS: usize = 1000;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::Dialect;
 use crate::assets::STAND_INS;
+use crate::{Dialect, Source};
 
 /// Settings of a [`load`](crate::load).
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct Options {
     pub tick: Option<f64>,
     /// The names that native files may use for textures that need no file. Default: the stand-ins.
     pub builtin_textures: Vec<&'static str>,
+    /// The effects that native files may reuse as `builtin:NAME`, each in a source of its own. Default: none.
+    pub builtin_effects: Vec<(&'static str, Source)>,
     readers: Vec<Arc<dyn Dialect>>,
 }
 
@@ -40,6 +42,7 @@ impl Default for Options {
             dialect: None,
             tick: None,
             builtin_textures: STAND_INS.map(|(name, _)| name).into(),
+            builtin_effects: Vec::new(),
             readers,
         }
     }

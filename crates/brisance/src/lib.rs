@@ -38,6 +38,7 @@
 //! | `gltf` | the reader of glTF and GLB models | on |
 //! | `ogre` | the reader of Ogre's particle scripts | on |
 //! | `render` | the software renderer, and picture files | on |
+//! | `schema` | the JSON Schema of native files, for tools | off |
 
 pub mod convert;
 mod library;
@@ -56,5 +57,5 @@ pub use brisance_formats::{Diagnostic, Entry, Location, Severity, Source};
 #[cfg(feature = "render")]
 pub use brisance_raster as raster;
 pub use brisance_sim::*;
-pub use library::{Error, Library, Loader, builtin_source};
+pub use library::{Builtin, Error, Library, Loader, builtin_source};
 pub use staging::WriteError;

@@ -1,6 +1,6 @@
 //! `brisance list`
 
-use brisance::{Diagnostic, Entry, Library};
+use brisance::{Builtin, Diagnostic, Entry, Library};
 use serde_json::json;
 
 use crate::failure::Outcome;
@@ -34,6 +34,7 @@ impl List {
         if self.json {
             print_json(&library.entries().iter().map(as_json).collect())?;
         } else {
+            let as_row = if self.sources.is_empty() { as_builtin_row } else { as_row };
             print(&table(&library.entries().iter().map(as_row).collect::<Vec<_>>(), 4))?;
         }
         if library.entries().is_empty() {
@@ -48,6 +49,10 @@ impl List {
 
 fn as_json(Entry { name, dialect, kind, definition, .. }: &Entry) -> serde_json::Value {
     json!({ "name": name, "dialect": dialect, "kind": kind, "file": definition.file(), "line": definition.line() })
+}
+
+fn as_builtin_row(Entry { name, .. }: &Entry) -> Vec<String> {
+    vec![name.clone(), Builtin::named(name).map_or("", |builtin| builtin.description()).into()]
 }
 
 fn as_row(Entry { name, dialect, kind, definition, .. }: &Entry) -> Vec<String> {

@@ -104,3 +104,16 @@ fn links_in_the_output_are_not_followed() {
     project.run("convert fx -o out", 0);
     assert_eq!(tree(&project.path("outside")), [("kept".to_owned(), b"old".to_vec())].into());
 }
+
+#[test]
+fn output_that_would_be_too_large_to_load_is_split() {
+    // Comments within an expression are kept, and cost next to nothing to read.
+    let base = format!("[base.layers.a]\nspawn.burst = 1\nsize = '1 // {}'\n", "x".repeat(1_500_000));
+    let project = Project::with(&[(
+        "fx/big.fx.toml",
+        &format!("format = 1\na.extends = 'base'\nb.extends = 'base'\n{base}"),
+    )]);
+    project.run("convert fx -o out", 0);
+    assert!(tree(&project.path("out")).keys().eq(["big-2.fx.toml", "big.fx.toml"]));
+    assert_eq!(project.run("check out --strict", 0).out, "checked 3 effects: 0 errors, 0 warnings\n");
+}

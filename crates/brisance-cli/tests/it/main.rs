@@ -3,9 +3,12 @@
 mod check;
 mod convert;
 mod manual;
+mod mistakes;
+mod new;
 mod ogre;
 mod play;
 mod render;
+mod reuse;
 
 use std::fs;
 use std::path::PathBuf;

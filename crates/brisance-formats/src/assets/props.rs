@@ -134,7 +134,7 @@ impl Context {
         }
     }
 
-    fn decode_model(&mut self, file: &File) -> Result<ModelFile, ModelError> {
+    pub(crate) fn decode_model(&mut self, file: &File) -> Result<ModelFile, ModelError> {
         let spent = self.assets.prop_bytes.get_mut();
         let decode = || {
             let has_room = *spent < limits::TOTAL_PROP_BYTES;

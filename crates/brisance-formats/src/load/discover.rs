@@ -8,13 +8,30 @@ use super::{Source, read, root};
 use crate::dialect::Unresolved;
 use crate::files::{Volume, is_archive};
 use crate::{
-    Confidence, Diagnostic, File, Files, Location, Options, ReadError, Sample, Severity, Text, limits,
+    Confidence, Diagnostic, Dialect, File, Files, Location, Options, ReadError, Sample, Severity, Text,
+    limits,
 };
 
 /// A file of the set, and the name of the dialect that will read it.
-pub(super) struct Script {
+#[derive(Clone)]
+pub(crate) struct Script {
     pub file: File,
     pub dialect: &'static str,
+}
+
+impl Script {
+    /// A file from outside the set, if it is in some dialect.
+    pub fn recognize(file: File, options: &Options) -> Option<Self> {
+        let (head, text) = sample(&file).ok().filter(|_| !is_prose(&file))?;
+        let dialect = surest(options.readers(), &Sample { file: &file, head: &head, text: &text })?;
+        Some(Self { file, dialect })
+    }
+}
+
+fn surest<'a>(readers: impl Iterator<Item = &'a dyn Dialect>, sample: &Sample) -> Option<&'static str> {
+    let claims = readers.map(|reader| (reader.recognize(sample), reader.name()));
+    let claims = claims.filter(|claim| claim.0 > Confidence::No);
+    claims.min_by_key(|claim| std::cmp::Reverse(claim.0)).map(|claim| claim.1)
 }
 
 #[derive(Default)]
@@ -74,7 +91,9 @@ struct Finder<'a> {
 const HEAD_BYTES: u64 = 4096;
 
 /// Files that quote scripts without being any. They are read only when named.
-const PROSE_EXTENSIONS: [&str; 5] = ["md", "rst", "html", "htm", "log"];
+fn is_prose(file: &File) -> bool {
+    ["md", "rst", "html", "htm", "log"].iter().any(|extension| file.has_extension(extension))
+}
 
 impl Finder<'_> {
     fn add_all(&mut self, sources: &[Source]) {
@@ -191,7 +210,7 @@ impl Finder<'_> {
                         self.found.diagnostics.push(warning);
                     }
                 }
-            } else if !PROSE_EXTENSIONS.iter().any(|extension| file.has_extension(extension)) {
+            } else if !is_prose(&file) {
                 self.add_file(file, false);
             }
         }
@@ -208,10 +227,12 @@ impl Finder<'_> {
         let forced = self.options.dialect.as_deref();
         let sample = sample(file);
         let (head, text) = sample.as_ref().map_or((&[][..], ""), |(head, text)| (head, text));
-        let readers = self.options.readers().filter(|reader| forced.is_none_or(|name| name == reader.name()));
-        let claims = readers.map(|reader| (reader.recognize(&Sample { file, head, text }), reader.name()));
-        let claims = claims.filter(|claim| claim.0 > Confidence::No || (is_named && forced.is_some()));
-        let dialect = claims.min_by_key(|claim| std::cmp::Reverse(claim.0)).map(|claim| claim.1);
+        let mut readers =
+            self.options.readers().filter(|reader| forced.is_none_or(|name| name == reader.name()));
+        let dialect = match is_named && forced.is_some() {
+            true => readers.next().map(|reader| reader.name()),
+            false => surest(readers, &Sample { file, head, text }),
+        };
         if dialect.is_none() && is_named {
             self.found.diagnostics.push(match sample {
                 Err(error) => error.diagnose(file.name()),

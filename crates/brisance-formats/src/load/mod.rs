@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Assets, Context, Diagnostic, Entry, Files, Location, Options};
-use discover::{Discovery, Script};
+use discover::Discovery;
+pub(crate) use discover::Script;
 
 /// Somewhere to find effects.
 #[derive(Clone, Debug)]
@@ -64,6 +65,7 @@ pub fn load(sources: &[Source], options: &Options) -> Loaded {
 
 fn read(scripts: &[Script], files: Files, options: &Options) -> Context {
     let mut context = Context::new(files, options);
+    context.scripts = scripts.into();
     for reader in options.readers() {
         let own = scripts.iter().filter(|script| script.dialect == reader.name());
         let files: Vec<_> = own.map(|script| script.file.clone()).collect();

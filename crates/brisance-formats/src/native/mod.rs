@@ -1,8 +1,16 @@
 //! The native format, `*.fx.toml`: the serde form of the model, with several effects to a file.
 
+mod assets;
+mod explain;
+mod keys;
+mod lint;
 mod outline;
 mod reader;
+mod reuse;
+#[cfg(feature = "schema")]
+pub mod schema;
 mod sections;
+mod tree;
 mod writer;
 
 pub use writer::write;
@@ -37,7 +45,7 @@ impl Dialect for Native {
             lines.next().and_then(|line| line.strip_prefix(FORMAT_KEY)?.trim_start().strip_prefix('='));
         let has_version =
             version.is_some_and(|number| number.trim_start().starts_with(|c: char| c.is_ascii_digit()));
-        if has_version && sample.text.contains("layers") {
+        if has_version && ["layers", "extends", "include"].iter().any(|key| sample.text.contains(key)) {
             Confidence::ByContent
         } else if sample.file.has_extension(EXTENSION) {
             Confidence::ByName
@@ -47,6 +55,8 @@ impl Dialect for Native {
     }
 
     fn read(&self, files: &[File], context: &mut Context) {
-        files.iter().for_each(|file| reader::read(file, context));
+        let documents = typed_arena::Arena::new();
+        let mut builder = reuse::Builder::new(&documents, context);
+        files.iter().for_each(|file| builder.add_effects_of(file));
     }
 }

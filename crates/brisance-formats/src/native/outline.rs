@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::sections::Document;
 use crate::{Location, Text};
 
 /// A value's place in the file, and those of its keys or elements.
@@ -22,21 +21,21 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    pub fn new(key: Option<Range<usize>>, value: &Spanned<DeValue>, document: &Document) -> Self {
+    pub fn new(key: Option<Range<usize>>, value: &Spanned<DeValue>) -> Self {
         let children: IndexMap<_, _> = match value.get_ref() {
             DeValue::Table(table) => table
                 .iter()
-                .map(|(key, value)| (key.get_ref().to_string(), Self::new(Some(key.span()), value, document)))
+                .map(|(key, value)| (key.get_ref().to_string(), Self::new(Some(key.span()), value)))
                 .collect(),
             DeValue::Array(items) => items
                 .iter()
                 .enumerate()
                 .filter(|(_, item)| !matches!(item.get_ref(), DeValue::Integer(_) | DeValue::Float(_)))
-                .map(|(index, item)| (index.to_string(), Self::new(None, item, document)))
+                .map(|(index, item)| (index.to_string(), Self::new(None, item)))
                 .collect(),
             _ => IndexMap::new(),
         };
-        let (key, own) = (key.map(|key| document.in_file(key)), document.in_file(value.span()));
+        let own = value.span();
         let parts = children.values().map(|child| &child.extent).chain(&key);
         let extent = parts.fold(own.clone(), |all, part| all.start.min(part.start)..all.end.max(part.end));
         let span = key.filter(|_| value.get_ref().is_table()).unwrap_or(own);
@@ -57,20 +56,10 @@ impl Outline {
         }
     }
 
-    /// The strings under any of these keys, at any depth.
-    pub fn strings_under(&self, keys: &[&str], is_under: bool, found: &mut Vec<Range<usize>>) {
-        if is_under && self.is_string {
-            found.push(self.span.clone());
-        }
-        for (key, child) in &self.children {
-            child.strings_under(keys, is_under || keys.contains(&key.as_str()), found);
-        }
+    /// Whether the field at a path was written.
+    pub fn has(&self, path: &[impl AsRef<str>]) -> bool {
+        path.iter().try_fold(self, |field, key| field.children.get(key.as_ref())).is_some()
     }
-}
-
-/// The value of the TOML string at a place.
-pub(super) fn string_at(location: &Location) -> Option<String> {
-    Some(DeValue::parse(location.as_str()).ok()?.get_ref().as_str()?.to_owned())
 }
 
 /// Where some bytes of a TOML string's value were written, between its quotes and among its escapes.

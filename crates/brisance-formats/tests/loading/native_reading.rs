@@ -97,6 +97,15 @@ fn a_problem_of_the_model_is_located_within_its_string() {
 }
 
 #[test]
+fn a_stand_in_is_not_cut_into_cells() {
+    let sheet = |texture| {
+        let mut loaded = load_text(textured("a", texture) + "sprite.sheet = [4, 4]");
+        loaded.entries.remove(0).effect.unwrap().layers[0].sprite.as_ref().unwrap().sheet
+    };
+    assert_eq!([sheet("missing.png"), sheet("builtin:fire")], [None, Some([4, 4])]);
+}
+
+#[test]
 fn a_newer_format_is_refused_by_its_number() {
     for tail in ["", "this is not [toml"] {
         let loaded = load_text(SAMPLE.replace("format = 1", "format = 7") + tail);

@@ -2,8 +2,44 @@
 
 use brisance_formats::{Source, native};
 
-/// Each is the one effect of the file of its name under `effects/`.
-const EFFECTS: &[(&str, &str)] = &[("explosion", include_str!("../../effects/explosion.fx.toml"))];
+/// An effect that comes with Brisance.
+#[derive(Clone, Copy, Debug)]
+pub struct Builtin {
+    /// What it is called.
+    pub name: &'static str,
+    /// A native file that holds it alone.
+    pub text: &'static str,
+}
+
+/// Each name is that of a file under `effects/`, whose first line is a comment that describes it.
+macro_rules! builtins {
+    ($($name:literal,)*) => {
+        &[$(Builtin { name: $name, text: include_str!(concat!("../../effects/", $name, ".fx.toml")) }),*]
+    };
+}
+
+impl Builtin {
+    /// Each of them.
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = builtins![
+        "explosion",
+    ];
+
+    /// The one of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|builtin| builtin.name == name)
+    }
+
+    /// What it shows, in one line.
+    pub fn description(&self) -> &'static str {
+        self.text.lines().next().and_then(|line| line.strip_prefix('#')).unwrap_or_default().trim()
+    }
+
+    /// Its file, to load along with others.
+    pub fn source(&self) -> Source {
+        Source::memory(format!("<builtin>/{}.{}", self.name, native::EXTENSION), self.text)
+    }
+}
 
 /// The source of the built-in effect of this name, to load it along with others.
 pub fn builtin_source(name: &str) -> Option<Source> {
@@ -11,13 +47,9 @@ pub fn builtin_source(name: &str) -> Option<Source> {
     if let found @ Some(_) = brisance_formats::oolite::builtin_source(name) {
         return found;
     }
-    EFFECTS.iter().find(|(known, _)| *known == name).map(source)
+    Builtin::named(name).map(|builtin| builtin.source())
 }
 
 pub(super) fn sources() -> impl Iterator<Item = Source> {
-    EFFECTS.iter().map(source)
-}
-
-fn source((name, text): &(&str, &str)) -> Source {
-    Source::memory(format!("<builtin>/{name}.{}", native::EXTENSION), text)
+    Builtin::ALL.iter().map(Builtin::source)
 }

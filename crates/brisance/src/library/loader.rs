@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use brisance_formats::{Dialect, Options, Source};
 
-use super::{Error, Library};
+use super::{Builtin, Error, Library};
 
 /// Sources that form one set, and the options to read them with. Made by [`Library::loader`].
 #[derive(Clone)]
@@ -18,6 +18,8 @@ impl Default for Loader {
     fn default() -> Self {
         let mut options = Options::default();
         options.builtin_textures = crate::textures::names().collect();
+        options.builtin_effects =
+            Builtin::ALL.iter().map(|builtin| (builtin.name, builtin.source())).collect();
         Self { sources: Vec::new(), options }
     }
 }

@@ -7,15 +7,15 @@ mod loader;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use brisance_effect::{Audio, Effect, Image, Model, nearest_name};
+use brisance_effect::{Audio, Effect, Image, Model, Problem, nearest_name};
 use brisance_formats::{Assets, Diagnostic, Diagnostics, EXPLOSION_SOUND, Entry, Loaded, Source};
 use brisance_sim::CompiledEffect;
 
-pub use builtin::builtin_source;
+pub use builtin::{Builtin, builtin_source};
 use concerns::Concerns;
 pub use error::Error;
 pub use loader::Loader;
@@ -161,7 +161,12 @@ impl Library {
     }
 
     fn compile(&self, index: usize, effect: &Effect) -> &Result<CompiledEffect, Vec<Diagnostic>> {
-        let locate = |problems: Vec<_>| {
+        let locate = |mut problems: Vec<Problem>| {
+            // A `define` is found wanting once for each field that reads it.
+            let mut seen = HashSet::new();
+            problems.retain(|problem| {
+                seen.insert((problem.path.clone(), problem.span.clone(), problem.message.clone()))
+            });
             problems.iter().map(|problem| self.entries()[index].diagnose(problem)).collect()
         };
         self.compiled[index].get_or_init(|| brisance_sim::compile(effect).map_err(locate))
