@@ -12,15 +12,13 @@ pub fn read(text: &Text) -> Plist {
         let mut parser =
             Parser { scanner, plist: Plist::default(), values: 0, errors: 0, indent: None, trusts_layout };
         let ending = parser.root();
-        let is_complete = ending.is_ok();
         parser.plist.faults.extend(ending.err().map(|error| *error));
-        (parser.plist, is_complete)
+        parser.plist
     };
     // An entry that lacks its `}` swallows those after it, and only the layout tells which one that is.
-    match parse(false) {
-        (plist, true) => plist,
-        _ => parse(true).0,
-    }
+    let plist = parse(false);
+    let ran_out = plist.faults.iter().any(|fault| fault.location.span().start == text.as_str().len());
+    if ran_out { parse(true) } else { plist }
 }
 
 struct Parser<'a> {

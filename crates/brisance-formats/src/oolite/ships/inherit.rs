@@ -6,8 +6,16 @@ use crate::oolite::explosions::{ADD_THE_GAME, Suggestions};
 use crate::oolite::plist::quoted;
 use crate::{Context, Diagnostic};
 
-/// How the names of the game's own templates begin. Packs are told to build on those.
-const GAME_TEMPLATE: &str = "oolite_template_";
+/// The first words in the names of the game's own ships and templates, on which most packs build.
+const GAME_FAMILIES: &str = "adder alloy anaconda asp asteroid ballturret barrel boa boulder buoy cobra3 cobramk1
+    constrictor coriolis dock dodecahedron ecm escape ferdelance gecko hermit hermitage icosahedron krait mamba missile
+    moray morayMED oolite python qbomb rock scarred shuttle sidewinder splinter strut tharglet thargoid transporter
+    viper worm wreckage";
+
+fn may_be_the_games(name: &str) -> bool {
+    let first_word = name.split(['-', '_']).next();
+    GAME_FAMILIES.split_whitespace().any(|family| Some(family) == first_word)
+}
 
 /// `None` for a ship that the game drops, and `Some(None)` for one that neither has nor inherits a list.
 pub type Resolved<'a> = Option<Option<&'a List>>;
@@ -78,11 +86,11 @@ impl<'a> Resolver<'a, '_> {
         }
         let definition = &self.catalog[index];
         let (is_reported, at) = (definition.script.is_in_set && !ship.is_external_dependency, (*at).clone());
-        if found.is_none() && parent.starts_with(GAME_TEMPLATE) {
-            // Nothing that the template says could matter to a ship with a list of its own.
+        if found.is_none() && may_be_the_games(parent) {
+            // Nothing that the parent says could matter to a ship with a list of its own.
             if is_reported && own.is_none() {
                 let message = format!(
-                    "the game's {} is not here, and is taken to have the default explosion",
+                    "there is no ship {}; it is taken to be the game's, with the default explosion",
                     quoted(parent)
                 );
                 context.report_unresolved(
