@@ -1,6 +1,7 @@
 //! Checks against real effect files, which cannot be part of the repository. Each dialect has a module.
 
 mod ogre;
+mod oolite;
 mod project;
 mod torque;
 
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 type Check = fn(&Arguments, &mut Report) -> Result<()>;
 
-const DIALECTS: [(&str, Check); 2] = [("ogre", ogre::check), ("torque", torque::check)];
+const DIALECTS: [(&str, Check); 3] = [("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -12,12 +12,12 @@ use brisance::{Entry, Library, Loader, Settings, Spawn};
 use super::{Arguments, Report, project_name};
 
 /// Checks that a project's scripts load, and that each effect renders and plays the same once converted.
-/// `label` names the dialect and its settings; files with the `extension` must each give an effect.
+/// `label` names the dialect and its settings; files with the `extension`, if any, must each give an effect.
 pub fn check(
     label: &str,
     loader: Loader,
     folder: &Path,
-    extension: &str,
+    extension: impl Into<Option<&'static str>>,
     arguments: &Arguments,
     report: &mut Report,
 ) -> Result<()> {
@@ -27,9 +27,10 @@ pub fn check(
     report.add(&format!("{label}: projects load without errors"), &project_name(folder), errors);
 
     let read: HashSet<_> = library.entries().iter().map(|entry| Path::new(entry.definition.file())).collect();
+    let extension = extension.into();
     for file in walkdir::WalkDir::new(folder) {
         let file = file?.into_path();
-        if file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        if file.extension().zip(extension).is_some_and(|(own, wanted)| own.eq_ignore_ascii_case(wanted)) {
             let fault = (!read.contains(&*file)).then_some("no effect was found");
             report.add(&format!("{label}: files give effects"), &file.to_string_lossy(), fault);
         }
