@@ -12,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 
 type Check = fn(&Arguments, &mut Report) -> Result<()>;
 
-const DIALECTS: [(&str, Check); 3] = [("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
+const DIALECTS: [(&str, Check); 3] =
+    [("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
 
 #[derive(clap::Args)]
 pub struct Arguments {

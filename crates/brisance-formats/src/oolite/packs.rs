@@ -33,11 +33,11 @@ pub struct Script {
 impl Packs {
     pub fn survey(set: &[File], context: &mut Context) -> Self {
         let mut packs = Self { scripts: Vec::new(), ranks: HashMap::new(), skipped: HashSet::new() };
-        let own: HashSet<_> = set.iter().collect();
+        let own: HashSet<_> = set.iter().map(File::name).collect();
         let others: Vec<_> = context
             .files()
             .all()
-            .filter(|file| Role::by_name(file).is_some() && !own.contains(file))
+            .filter(|file| Role::by_name(file).is_some() && !own.contains(file.name()))
             .collect();
         packs.rank(set, context);
         packs.check_manifests(set, context);
@@ -45,7 +45,7 @@ impl Packs {
         let is_read_by_game = |file: &&File| Role::by_name(file).is_some() && home_of(file) == place_of(file);
         let homes: HashSet<_> = set.iter().filter(is_read_by_game).map(home_of).collect();
         for file in set.iter().chain(&others) {
-            let is_in_set = own.contains(file);
+            let is_in_set = own.contains(file.name());
             let is_in_pack = is_pack(home_of(file)) || is_in_config(file);
             if !is_read_by_game(&file) && is_in_pack && homes.contains(home_of(file)) {
                 if is_in_set {
