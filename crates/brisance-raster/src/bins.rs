@@ -7,7 +7,7 @@ use glam::Vec2;
 use crate::order::Run;
 use crate::painter::Stock;
 use crate::tile::TILE;
-use crate::{MAX_FRAGMENTS, ribbon, sprite, triangle};
+use crate::{MAX_FRAGMENTS, ribbon, rich, sprite, triangle};
 
 /// What a [`Draw`] is of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum Kind {
     /// The quad that ends at a sprite.
     Ribbon,
     Face,
+    /// A sprite or such a quad that [needs more](rich::is_needed).
+    Rich,
 }
 
 /// One pass over one thing.
@@ -47,15 +49,15 @@ impl Bins {
         for run in runs {
             let (skip, take) = (share.start.saturating_sub(before), share.end.saturating_sub(before));
             before += run.items().len();
-            let is_lit =
-                matches!(*run, Run::Faces(_, pipeline) if pipelines.passes[pipeline as usize].is_lit());
-            let cost = if is_lit { 1 + lamps.len() as u64 / 4 } else { 1 };
             for index in run.items().take(take).skip(skip) {
                 let Some((draw, [low, high])) = locate(stock, run, index) else { continue };
                 if !(low.cmplt(view.size).all() && high.cmpgt(Vec2::ZERO).all()) {
                     continue;
                 }
                 let (low, high) = (low.max(Vec2::ZERO).as_uvec2(), high.min(view.size - 1.0).as_uvec2());
+                let is_lit = matches!(draw.kind, Kind::Face | Kind::Rich)
+                    && pipelines.passes[draw.pipeline as usize].is_lit();
+                let cost = if is_lit { 1 + lamps.len() as u64 / 4 } else { 1 };
                 self.fragments += u64::from((high.saturating_sub(low) + 1).element_product()) * cost;
                 if self.fragments > MAX_FRAGMENTS {
                     return;
@@ -83,10 +85,12 @@ fn locate(stock: &Stock, run: &Run, index: usize) -> Option<(Draw, [Vec2; 2])> {
             let record = &frame.sprites[index];
             let style = &frame.styles[usize::from(record.style)];
             let pipeline = pipelines.first_pass[style.material as usize] + pass;
-            match style.ribbon {
-                Some(_) => (Kind::Ribbon, pipeline, ribbon::bounds(&frame.ribbon_quad(index)?, view)?),
-                None => (Kind::Sprite, pipeline, sprite::bounds(frame, view, &record.unpack())?),
-            }
+            let (kind, bounds) = match style.ribbon {
+                Some(_) => (Kind::Ribbon, ribbon::bounds(&frame.ribbon_quad(index)?, view)?),
+                None => (Kind::Sprite, sprite::bounds(frame, view, &record.unpack())?),
+            };
+            let is_rich = rich::is_needed(stock, style, &pipelines.passes[pipeline as usize]);
+            (if is_rich { Kind::Rich } else { kind }, pipeline, bounds)
         }
     };
     Some((Draw { index: index as u32, pipeline, kind }, bounds))

@@ -4,6 +4,7 @@ use brisance_effect::{Combine, CombineInput, CombineOperation};
 use fearless_simd::Simd;
 use glam::Mat2;
 
+use crate::flipbook::{Frames, cross_fade};
 use crate::lanes::{Colors, Floats, splat};
 use crate::pipeline::Stage;
 use crate::texture::FULL;
@@ -14,24 +15,35 @@ pub fn shade<S: Simd>(
     base: Colors<S>,
     [u, v]: [Floats<S>; 2],
     footprint: Mat2,
+    frames: Option<Frames>,
 ) -> Colors<S> {
-    let simd = u.simd;
     let mut current = base;
     for stage in stages {
-        let texture = match &stage.sampler {
-            Some(sampler) => {
-                let (matrix, shift) = (stage.transform.matrix2, stage.transform.translation);
-                let across = u * matrix.x_axis.x + v * matrix.y_axis.x + shift.x;
-                let down = u * matrix.x_axis.y + v * matrix.y_axis.y + shift.y;
-                sampler.sample(sampler.detail(matrix * footprint), [across, down])
-                    * Colors::splat(simd, [1.0 / FULL; 4])
-            }
-            None => Colors::splat(simd, [1.0; 4]),
-        };
+        let mut texture = texels(stage, frames.map(|frames| frames.own), [u, v], footprint);
+        if let Some(Frames { own, next: Some((shift, weight)), is_straight }) = frames {
+            let later = texels(stage, Some(own + 1), [u + shift.x, v + shift.y], footprint);
+            texture = cross_fade(texture, later, weight, is_straight);
+        }
         let inputs = Inputs { texture, current, base };
         current = Colors { a: inputs.combine(&stage.alpha).a, ..inputs.combine(&stage.color) };
     }
     current
+}
+
+#[inline(always)]
+fn texels<S: Simd>(
+    stage: &Stage,
+    frame: Option<usize>,
+    [u, v]: [Floats<S>; 2],
+    footprint: Mat2,
+) -> Colors<S> {
+    let sampler = frame.map_or(stage.sampler.as_ref(), |frame| stage.sampler_for(frame));
+    let Some(sampler) = sampler else { return Colors::splat(u.simd, [1.0; 4]) };
+    let (matrix, shift) = (stage.transform.matrix2, stage.transform.translation);
+    let across = u * matrix.x_axis.x + v * matrix.y_axis.x + shift.x;
+    let down = u * matrix.x_axis.y + v * matrix.y_axis.y + shift.y;
+    sampler.sample(sampler.detail(matrix * footprint), [across, down])
+        * Colors::splat(u.simd, [1.0 / FULL; 4])
 }
 
 struct Inputs<S: Simd> {

@@ -9,6 +9,9 @@ pub const MAX_FRAGMENTS: u64 = 1 << 34;
 /// The most that the [sizes](brisance_effect::Model::size) of one frame's meshes may add up to.
 pub const MAX_MESH_SIZE: usize = 1 << 23;
 
+/// The most pixels in a picture that blooms, is distorted or is kept as light, and so is held whole.
+pub const MAX_CANVAS_PIXELS: usize = 1 << 26;
+
 /// A frame that cannot be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DrawError {
@@ -21,6 +24,9 @@ pub enum DrawError {
          draw a smaller picture, or move the camera back"
     )]
     Overdraw,
+    /// The picture is past [`MAX_CANVAS_PIXELS`].
+    #[error("bloom, distortion and linear output have a limit of {MAX_CANVAS_PIXELS} pixels")]
+    Canvas,
     /// The frame is past [`MAX_MESH_SIZE`].
     #[error(
         "the meshes of one frame have more than the limit of {MAX_MESH_SIZE} vertices and triangles in all"

@@ -3,6 +3,8 @@
 //! Each step runs over a whole strip of rows before the next begins. One long loop would leave the
 //! processor waiting on a single chain of dependent instructions.
 
+pub mod rich;
+
 use brisance_effect::{Compare, Cull};
 use fearless_simd::prelude::*;
 
@@ -37,7 +39,7 @@ impl<S: Simd> Paint<S> for Colors<S> {
 /// Holds what passes from one step to the next.
 pub struct Filler<'a, S: Simd> {
     simd: S,
-    around: &'a Surroundings,
+    pub around: &'a Surroundings,
     /// No channel goes above this.
     ceiling: f32,
     groups: [Group<S>; MAX_GROUPS],
@@ -62,7 +64,7 @@ impl<'a, S: Simd> Filler<'a, S> {
         paint: &impl Paint<S>,
         softness: f32,
     ) {
-        if pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back } {
+        if is_culled(primitive, pipeline) {
             return;
         }
         let (simd, ceiling) = (self.simd, self.ceiling);
@@ -72,13 +74,7 @@ impl<'a, S: Simd> Filler<'a, S> {
             let groups =
                 scan(simd, primitive, tile.origin, first..rows.end.min(first + LANES), &mut self.groups);
             test_depth(tile, primitive, pipeline.depth_test, groups);
-            if let Some(level) = self.around.ground_level
-                && softness > 0.0
-            {
-                for group in groups.iter_mut() {
-                    self.around.soften(group, group.depth(primitive), level, softness);
-                }
-            }
+            soften(self.around, primitive, softness, groups);
             match (pipeline.simple, sampler) {
                 (Some(over), Some(sampler)) => {
                     sample(sampler, primitive, groups, &mut self.taps, &mut self.texels);
@@ -98,6 +94,22 @@ impl<'a, S: Simd> Filler<'a, S> {
                     }
                 }
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn is_culled(primitive: &Primitive, pipeline: &Pipeline) -> bool {
+    pipeline.cull == if primitive.clockwise { Cull::Front } else { Cull::Back }
+}
+
+#[inline(always)]
+fn soften<S: Simd>(around: &Surroundings, primitive: &Primitive, softness: f32, groups: &mut [Group<S>]) {
+    if let Some(level) = around.ground_level
+        && softness > 0.0
+    {
+        for group in groups {
+            around.soften(group, group.depth(primitive), level, softness);
         }
     }
 }
@@ -162,13 +174,26 @@ fn draw_any<S: Simd>(
     paint: &impl Paint<S>,
     ceiling: f32,
 ) {
-    let Group { at, row, columns, mut coverage } = *group;
-    let simd = coverage.simd;
-    if coverage.simd_gt(0.0).all_false() {
-        return;
+    if group.coverage.simd_gt(0.0).any_true() {
+        let (base, footprint) =
+            (paint.colors(group, primitive), primitive.footprint(group.columns[0], group.row));
+        let source = combine::shade(&pipeline.stages, base, group.uv(primitive), footprint, None);
+        blend_any(tile, group, primitive, pipeline, source, ceiling);
     }
-    let (base, footprint) = (paint.colors(group, primitive), primitive.footprint(columns[0], row));
-    let source = combine::shade(&pipeline.stages, base, group.uv(primitive), footprint).clamp(ceiling);
+}
+
+/// The alpha test, any blend, and the writing of depths.
+#[inline(always)]
+fn blend_any<S: Simd>(
+    tile: &mut Tile,
+    group: &Group<S>,
+    primitive: &Primitive,
+    pipeline: &Pipeline,
+    source: Colors<S>,
+    ceiling: f32,
+) {
+    let Group { at, mut coverage, .. } = *group;
+    let (simd, source) = (coverage.simd, source.clamp(ceiling));
     if let Some(test) = pipeline.alpha_test {
         let passes = compare(test.keep, source.a, splat(simd, test.value), splat(simd, ALPHA_TOLERANCE));
         coverage = passes.select(coverage, splat(simd, 0.0));

@@ -1,15 +1,19 @@
 //! The software renderer of the Brisance particle engine: draws a [`Frame`](brisance_sim::Frame) on the CPU.
 //!
 //! Sprites and faces are sorted into tiles of the picture. Each tile is then cleared, drawn and resolved in one
-//! go, in floating point and within the cache. The pixels do not depend on the number of threads or on
-//! the instruction set.
+//! go, in floating point and within the cache; only bloom and distortion need the whole picture in between.
+//! The pixels do not depend on the number of threads or on the instruction set.
 
 mod assets;
 mod bins;
 mod blend;
+mod bloom;
+mod canvas;
 mod combine;
 mod error;
 mod fill;
+mod film;
+mod flipbook;
 mod ground;
 mod lanes;
 mod mesh;
@@ -21,18 +25,22 @@ mod primitive;
 mod renderer;
 mod resolve;
 mod ribbon;
+mod rich;
 mod sampler;
 mod scan;
 mod scene;
 mod sprite;
 mod surroundings;
 mod texture;
+mod threads;
 mod tile;
 mod triangle;
 mod view;
 
 pub use assets::Assets;
-pub use error::{DrawError, MAX_FRAGMENTS, MAX_MESH_SIZE, MAX_SIDE, check_size};
+pub use canvas::Light;
+pub use error::{DrawError, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, MAX_MESH_SIZE, MAX_SIDE, check_size};
+pub use film::{Film, ToneMap};
 pub use ground::Ground;
 pub use renderer::Renderer;
 pub use scene::Scene;

@@ -1,21 +1,22 @@
 //! Drawing one tile, from clearing it to its finished pixels.
 
-use brisance_effect::ColorSpace;
 use brisance_sim::{Frame, Quad, SpriteRecord};
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
 use crate::bins::{Bins, Draw, Kind};
 use crate::fill::Filler;
+use crate::film::Developer;
 use crate::lanes::Colors;
 use crate::mesh::Meshes;
 use crate::pipeline::Pipelines;
-use crate::resolve::{MATTE_GREY, Pixels, develop, pack};
+use crate::resolve::{Pixels, pack};
 use crate::surroundings::{Lamp, Surroundings};
+use crate::threads::Place;
 use crate::tile::Tile;
 use crate::triangle::Triangle;
 use crate::view::View;
-use crate::{Scene, ribbon, sprite};
+use crate::{Scene, ribbon, rich, sprite};
 
 /// How many sprites go through each step of setting up together, so that their cache misses and divisions overlap.
 const FETCH: usize = 32;
@@ -36,50 +37,65 @@ pub struct Job<'a> {
     pub stock: Stock<'a>,
     /// In drawing order.
     pub bins: &'a [Bins],
+    /// For the background; or, in a transparent picture, for black and for grey.
+    pub developers: &'a [Developer],
+    /// Whether any of its materials distorts.
+    pub bends: bool,
+    pub level: Level,
 }
 
 /// One thread's working memory.
 pub struct Painter {
-    tile: Box<Tile>,
-    over_grey: Box<Tile>,
+    /// One for each of a job's developers.
+    pub tiles: [Box<Tile>; 2],
     pixels: Box<Pixels>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        Self { tile: Tile::new(), over_grey: Tile::new(), pixels: Box::new([[0; 4]; _]) }
+        Self { tiles: [Tile::new(), Tile::new()], pixels: Box::new([[0; 4]; _]) }
     }
 
-    /// The pixels of the tile with this number, whose top left corner is at `origin`.
-    #[inline(always)]
-    pub fn paint<S: Simd>(&mut self, simd: S, job: &Job, number: usize, origin: Vec2) -> &Pixels {
+    /// The pixels of a tile that depends on no other.
+    pub fn paint(&mut self, job: &Job, place: Place) -> &Pixels {
         let Scene { background, ground, .. } = *job.stock.scene;
-        if ground.is_none() && job.bins.iter().all(|bins| bins.tiles[number].is_empty()) {
-            let color = background.map_or([0.0; 4], |[r, g, b]| [r, g, b, 1.0]);
-            self.pixels.fill(color.map(|channel| (channel * 255.0 + 0.5) as u8));
+        if ground.is_none() && job.bins.iter().all(|bins| bins.tiles[place.number].is_empty()) {
+            let [r, g, b] = job.developers[0].shown;
+            self.pixels
+                .fill([r, g, b, background.is_some().into()].map(|channel| (channel * 255.0 + 0.5) as u8));
             return &self.pixels;
         }
-        let layers =
-            [(&mut self.tile, background.unwrap_or_default()), (&mut self.over_grey, [MATTE_GREY; 3])];
-        for (tile, background) in layers.into_iter().take(if background.is_some() { 1 } else { 2 }) {
-            tile.origin = origin;
-            draw(simd, job, number, tile, background.map(|channel| channel.clamp(0.0, 1.0)));
+        self.draw(job, place);
+        let is_light = !job.developers[0].changes_nothing();
+        for (tile, developer) in self.tiles.iter_mut().zip(job.developers).filter(|_| is_light) {
+            developer.expose(&mut tile.colors);
         }
-        pack(
-            simd,
-            &self.tile.colors,
-            background.is_none().then_some(&self.over_grey.colors),
-            &mut self.pixels,
-        );
+        self.finish(job, is_light)
+    }
+
+    /// Leaves colours of the scene's space in its tiles.
+    pub fn draw(&mut self, job: &Job, place: Place) {
+        for (tile, developer) in self.tiles.iter_mut().zip(job.developers) {
+            tile.origin = Vec2::new(place.left as f32, place.top as f32);
+            tile.clear(developer.clear);
+            dispatch!(job.level, simd => draw(simd, job, place.number, tile));
+        }
+    }
+
+    /// The pixels of what its tiles hold: exposed light, or else sRGB values.
+    pub fn finish(&mut self, job: &Job, is_light: bool) -> &Pixels {
+        for (tile, developer) in self.tiles.iter_mut().zip(job.developers).filter(|_| is_light) {
+            dispatch!(job.level, simd => developer.develop(simd, &mut tile.colors));
+        }
+        let over_grey = job.developers.get(1).map(|grey| (&self.tiles[1].colors, grey.shown[0]));
+        dispatch!(job.level, simd => pack(simd, &self.tiles[0].colors, over_grey, &mut self.pixels));
         &self.pixels
     }
 }
 
-/// Leaves sRGB values in the tile.
 #[inline(always)]
-fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background: [f32; 3]) {
+fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile) {
     let Stock { frame, scene, view, lamps, .. } = job.stock;
-    tile.clear(scene.convert([background[0], background[1], background[2], 1.0], ColorSpace::Stored));
     let ground_level = scene.ground.and_then(|ground| ground.level(&frame.camera));
     let around = Surroundings::new(view, lamps, ground_level, tile.origin);
     if let Some(ground) = &scene.ground {
@@ -87,19 +103,18 @@ fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile, background:
     }
     let mut filler = Filler::new(simd, &around, scene.ceiling());
     for draws in job.bins.iter().flat_map(|bins| bins.tiles[number].chunk_by(|a, b| a.kind == b.kind)) {
-        if draws[0].kind == Kind::Sprite {
-            draw_sprites(simd, &job.stock, draws, tile, &mut filler);
-            continue;
-        }
-        for draw in draws {
-            let pipeline = &job.stock.pipelines.passes[draw.pipeline as usize];
-            for triangle in triangles(&job.stock, draw, &around, tile.origin).iter().flatten() {
-                filler.fill(tile, &triangle.primitive, pipeline, &triangle.shading, 0.0);
+        match draws[0].kind {
+            Kind::Sprite => draw_sprites(simd, &job.stock, draws, tile, &mut filler),
+            Kind::Rich => rich::draw(simd, &job.stock, draws, tile, &mut filler),
+            Kind::Ribbon | Kind::Face => {
+                for draw in draws {
+                    let pipeline = &job.stock.pipelines.passes[draw.pipeline as usize];
+                    for triangle in triangles(&job.stock, draw, &around, tile.origin).iter().flatten() {
+                        filler.fill(tile, &triangle.primitive, pipeline, &triangle.shading, 0.0);
+                    }
+                }
             }
         }
-    }
-    if scene.ceiling() > 1.0 {
-        develop(simd, &mut tile.colors, scene.color_space, background);
     }
 }
 

@@ -15,9 +15,18 @@ use crate::{Assets, Scene};
 pub struct Stage {
     /// Without one the texel is white.
     pub sampler: Option<Sampler>,
+    /// In its place, if each sprite's frame picks the image.
+    frames: Vec<Option<Sampler>>,
     pub transform: Affine2,
     pub color: Combine,
     pub alpha: Combine,
+}
+
+impl Stage {
+    #[inline]
+    pub fn sampler_for(&self, frame: usize) -> Option<&Sampler> {
+        frame.checked_rem(self.frames.len()).map_or(&self.sampler, |frame| &self.frames[frame]).as_ref()
+    }
 }
 
 /// One of the blends that are `source.rgb * (1 or source.a) + destination * (1 or 1 - source.a)`.
@@ -38,6 +47,10 @@ pub struct Pipeline {
     pub depth_test: Compare,
     pub depth_write: bool,
     pub cull: Cull,
+    pub soft: f32,
+    pub distortion: Option<f32>,
+    /// Whether it is soft, distorts or picks images by frame.
+    pub is_rich: bool,
     lighting: Option<Lighting>,
     color_space: ColorSpace,
 }
@@ -48,15 +61,28 @@ impl Pipeline {
     pub fn base_color(&self, particle: [f32; 4], scene: &Scene) -> [f32; 4] {
         let mut color = Vec4::from(particle);
         if let Some(lighting) = &self.lighting {
-            let pick = |source| match source {
-                ColorSource::Particle => color,
-                ColorSource::Share(share) => color * Vec4::new(share, share, share, 1.0),
-                ColorSource::Fixed(fixed) => Vec4::from(fixed),
-            };
-            let lit =
-                pick(lighting.emissive) + pick(lighting.ambient) * Vec3::from(scene.ambient).extend(0.0);
-            color = lit.min(Vec4::ONE).with_w(pick(lighting.diffuse).w);
+            let lit = pick(lighting.emissive, color)
+                + pick(lighting.ambient, color) * Vec3::from(scene.ambient).extend(0.0);
+            color = lit.min(Vec4::splat(self.lit_ceiling())).with_w(pick(lighting.diffuse, color).w);
         }
+        // A distortion's red and green are directions, which only its textures give.
+        self.in_scene(if self.distortion.is_some() { Vec3::ONE.extend(color.w) } else { color }, scene)
+    }
+
+    /// What a particle reflects of point lights, in the scene's space.
+    pub fn diffuse_color(&self, particle: [f32; 4], scene: &Scene) -> [f32; 4] {
+        self.lighting
+            .map_or([0.0; 4], |lighting| self.in_scene(pick(lighting.diffuse, particle.into()), scene))
+    }
+
+    /// The most that lighting makes of a sprite's colour.
+    #[inline]
+    pub fn lit_ceiling(&self) -> f32 {
+        if self.color_space == ColorSpace::Stored { 1.0 } else { f32::MAX }
+    }
+
+    #[inline]
+    fn in_scene(&self, color: Vec4, scene: &Scene) -> [f32; 4] {
         let color = color.max(Vec4::ZERO).min(Vec3::splat(f32::MAX).extend(1.0));
         scene.convert(color.into(), self.color_space)
     }
@@ -82,6 +108,15 @@ impl Pipeline {
         factors.iter().any(|factor| {
             matches!(factor, DestinationAlpha | OneMinusDestinationAlpha | SourceAlphaSaturated)
         })
+    }
+}
+
+#[inline]
+fn pick(source: ColorSource, particle: Vec4) -> Vec4 {
+    match source {
+        ColorSource::Particle => particle,
+        ColorSource::Share(share) => particle * Vec4::new(share, share, share, 1.0),
+        ColorSource::Fixed(fixed) => Vec4::from(fixed),
     }
 }
 
@@ -132,7 +167,9 @@ impl<'a> Builder<'a> {
     }
 
     pub fn pipeline(&mut self, pass: &Pass, color_space: ColorSpace) -> Pipeline {
-        self.color_space = color_space;
+        // The colours of a distortion are data, and are never converted.
+        let is_data = pass.distortion.is_some();
+        self.color_space = if is_data { self.scene.color_space } else { color_space };
         let color_rule = pass.blend.color_rule();
         let over = matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
             .then_some(Over {
@@ -147,7 +184,7 @@ impl<'a> Builder<'a> {
             && pass.textures.iter().all(is_plain);
         Pipeline {
             simple: over.filter(|_| is_simple),
-            stages: pass.textures.iter().map(|stage| self.stage(stage)).collect(),
+            stages: pass.textures.iter().map(|stage| self.stage(stage, is_data)).collect(),
             color_rule,
             alpha_rule: if let Blend::Custom(custom) = pass.blend {
                 custom.alpha.unwrap_or(color_rule)
@@ -158,17 +195,21 @@ impl<'a> Builder<'a> {
             depth_test: pass.depth_test,
             depth_write: pass.depth_write,
             cull: pass.cull,
-            lighting: pass.lighting,
+            soft: pass.soft,
+            distortion: pass.distortion,
+            is_rich: pass.soft > 0.0 || is_data || pass.textures.iter().any(|stage| stage.by_frame),
+            lighting: pass.lighting.filter(|_| !is_data),
             color_space: self.color_space,
         }
     }
 
-    fn stage(&mut self, stage: &TextureStage) -> Stage {
+    fn stage(&mut self, stage: &TextureStage, is_data: bool) -> Stage {
+        let decodings = u8::from(self.scene.color_space == ColorSpace::Linear)
+            + u8::from(stage.srgb && self.color_space == ColorSpace::Stored);
         let recipe = Recipe {
             wrap: stage.wrap,
             border: self.scene.convert(stage.border, self.color_space).map(to_channel),
-            decodings: u8::from(self.scene.color_space == ColorSpace::Linear)
-                + u8::from(stage.srgb && self.color_space == ColorSpace::Stored),
+            decodings: if is_data { 0 } else { decodings },
         };
         let phase = if stage.loop_seconds > 0.0 {
             (self.time / f64::from(stage.loop_seconds)).rem_euclid(1.0)
@@ -176,16 +217,19 @@ impl<'a> Builder<'a> {
             0.0
         };
         let image = stage.images.get((phase * stage.images.len() as f64) as usize).or(stage.images.last());
-        let sampler =
-            image.and_then(|name| self.cache.get(name, recipe, self.assets)).map(|texture| Sampler {
-                texture,
-                wrap: stage.wrap,
-                filter: stage.filter,
-                mipmaps: stage.mipmaps,
-                mip_bias: stage.mip_bias,
-            });
+        let mut sampler = |name: &String| {
+            let TextureStage { wrap, filter, mipmaps, mip_bias, .. } = *stage;
+            Some(Sampler {
+                texture: self.cache.get(name, recipe, self.assets)?,
+                wrap,
+                filter,
+                mipmaps,
+                mip_bias,
+            })
+        };
         Stage {
-            sampler,
+            sampler: image.and_then(&mut sampler),
+            frames: if stage.by_frame { stage.images.iter().map(sampler).collect() } else { Vec::new() },
             transform: self.transform(&stage.transform),
             color: self.combine(stage.color),
             alpha: self.combine(stage.alpha),

@@ -1,34 +1,35 @@
 //! The renderer: shares a frame's work among its threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-
 use brisance_effect::Image;
 use brisance_sim::Frame;
-use fearless_simd::{Level, dispatch};
-use glam::Vec2;
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use fearless_simd::Level;
 
 use crate::bins::Bins;
+use crate::canvas::Canvas;
+use crate::film::Developer;
 use crate::mesh::Meshes;
 use crate::painter::{Job, Painter, Stock};
 use crate::pipeline::{Builder, Pipelines};
+use crate::resolve::MATTE_GREY;
 use crate::surroundings::lamps;
 use crate::texture::TextureCache;
+use crate::threads::{Strips, Threads};
 use crate::tile::TILE;
 use crate::view::View;
-use crate::{Assets, DrawError, MAX_FRAGMENTS, Scene, check_size, order};
+use crate::{
+    Assets, DrawError, Film, Light, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, Scene, ToneMap, check_size, order,
+};
 
 /// Draws frames on the CPU. It keeps its textures and working memory from one frame to the next.
 pub struct Renderer {
     level: Level,
-    pool: Option<ThreadPool>,
+    threads: Threads,
     textures: TextureCache,
     meshes: Meshes,
     /// One of each for every thread.
     bins: Vec<Bins>,
     painters: Vec<Painter>,
+    canvas: Canvas,
     image: Image,
 }
 
@@ -40,12 +41,12 @@ impl Renderer {
 
     /// A renderer with this many threads of its own, or with none if that is 1 or they cannot be started.
     pub fn with_threads(threads: usize) -> Self {
-        let pool =
-            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
-        let workers = 0..pool.as_ref().map_or(1, ThreadPool::current_num_threads);
+        let threads = Threads::new(threads);
+        let workers = 0..threads.count();
         Self {
             level: Level::new(),
-            pool,
+            threads,
+            canvas: Canvas::default(),
             textures: TextureCache::default(),
             meshes: Meshes::default(),
             bins: workers.clone().map(|_| Bins::default()).collect(),
@@ -66,6 +67,29 @@ impl Renderer {
 
     /// Draws a frame at the size of its camera's viewport.
     pub fn draw(&mut self, frame: &Frame, scene: &Scene, assets: &dyn Assets) -> Result<&Image, DrawError> {
+        self.render(frame, scene, assets, false)?;
+        Ok(&self.image)
+    }
+
+    /// The same, as amounts of light. The scene's tone map plays no part.
+    pub fn draw_light(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        assets: &dyn Assets,
+    ) -> Result<Light<'_>, DrawError> {
+        let scene = Scene { film: Film { tone_map: Some(ToneMap::Clip), ..scene.film }, ..*scene };
+        self.render(frame, &scene, assets, true)?;
+        Ok(self.canvas.light(&self.image, developers(&scene).get(1).copied()))
+    }
+
+    fn render(
+        &mut self,
+        frame: &Frame,
+        scene: &Scene,
+        assets: &dyn Assets,
+        keeps_light: bool,
+    ) -> Result<(), DrawError> {
         check_size(frame.camera.viewport)?;
         let view = View::new(&frame.camera);
         let mut builder = Builder::new(scene, frame.time, &mut self.textures, assets);
@@ -76,35 +100,36 @@ impl Renderer {
         let stock =
             Stock { frame, scene, view: &view, pipelines: &pipelines, meshes: &self.meshes, lamps: &lamps };
         let share = runs.iter().map(|run| run.items().len()).sum::<usize>().div_ceil(self.bins.len());
-        on_each_thread(self.pool.as_ref(), &mut self.bins, |index, bins| {
+        self.threads.each(&mut self.bins, |index, bins| {
             bins.sort(&stock, &runs, index * share..(index + 1) * share);
         });
         if self.bins.iter().map(|bins| bins.fragments).sum::<u64>() > MAX_FRAGMENTS {
             return Err(DrawError::Overdraw);
         }
 
-        [self.image.width, self.image.height] = frame.camera.viewport;
         let [width, height] = frame.camera.viewport.map(|side| side as usize);
-        self.image.rgba.resize(width * height * 4, 0);
-        let strips: Vec<_> =
-            self.image.rgba.as_chunks_mut::<4>().0.chunks_mut(width * TILE).map(Mutex::new).collect();
-        let job = Job { stock, bins: &self.bins };
-        let (columns, next_tile, level) = (width.div_ceil(TILE), AtomicUsize::new(0), self.level);
-        on_each_thread(self.pool.as_ref(), &mut self.painters, |_, painter| {
-            loop {
-                let number = next_tile.fetch_add(1, Ordering::Relaxed);
-                let Some(strip) = strips.get(number / columns) else { return };
-                let (left, top) = (number % columns * TILE, number / columns * TILE);
-                let origin = Vec2::new(left as f32, top as f32);
-                let pixels = dispatch!(level, simd => painter.paint(simd, &job, number, origin));
-                let visible = TILE.min(width - left);
-                let mut strip = strip.lock().unwrap_or_else(PoisonError::into_inner);
-                for (row, painted) in strip.chunks_mut(width).zip(pixels.chunks(TILE)) {
-                    row[left..left + visible].copy_from_slice(&painted[..visible]);
-                }
+        let bends = pipelines.passes.iter().any(|pass| pass.distortion.is_some());
+        let job = Job { stock, bins: &self.bins, developers: &developers(scene), bends, level: self.level };
+        let needs_canvas = keeps_light || bends || scene.film.bloom_in(scene.color_space) > 0.0;
+        if needs_canvas {
+            if width * height > MAX_CANVAS_PIXELS {
+                return Err(DrawError::Canvas);
             }
+            self.canvas.draw(&self.threads, &mut self.painters, &job);
+        }
+        [self.image.width, self.image.height] = frame.camera.viewport;
+        self.image.rgba.resize(width * height * 4, 0);
+        let strips = Strips::new(self.image.rgba.as_chunks_mut::<4>().0, width);
+        self.threads.each_tile(&mut self.painters, [width, height], |painter, place| {
+            let pixels = if needs_canvas {
+                self.canvas.load(painter, place);
+                painter.finish(&job, true)
+            } else {
+                painter.paint(&job, place)
+            };
+            strips.write(place, |y, row| row.copy_from_slice(&pixels[y * TILE..][..row.len()]));
         });
-        Ok(&self.image)
+        Ok(())
     }
 }
 
@@ -114,10 +139,8 @@ impl Default for Renderer {
     }
 }
 
-fn on_each_thread<T: Send>(pool: Option<&ThreadPool>, states: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
-    let work = |(index, state)| work(index, state);
-    match pool {
-        Some(pool) => pool.install(|| states.par_iter_mut().enumerate().for_each(work)),
-        None => states.iter_mut().enumerate().for_each(work),
-    }
+/// One for each background that the frame is drawn over.
+fn developers(scene: &Scene) -> Vec<Developer> {
+    let backgrounds = scene.background.map_or(vec![[0.0; 3], [MATTE_GREY; 3]], |color| vec![color]);
+    backgrounds.into_iter().map(|background| Developer::new(scene, background)).collect()
 }

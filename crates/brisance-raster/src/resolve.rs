@@ -1,66 +1,37 @@
 //! From a tile's floating-point colours to 8-bit sRGB.
 
-use brisance_effect::ColorSpace;
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Colors, Floats, LANES, each_channel, splat};
+use crate::lanes::{Colors, Floats, LANES, splat};
 use crate::tile::{Channels, STRIDE, TILE};
 
-/// Light up to this is shown as it is. The rest of the display's range is kept for highlights.
-const KNEE: f32 = 0.6;
-/// The share of light above 1 that spills into the other channels, so that even a pure colour burns out.
-const SPILL: f32 = 0.03;
 /// A transparent picture is drawn over black and over this grey. The difference is what shows through,
 /// which holds for every blend, and not only for those that keep an alpha.
 pub const MATTE_GREY: f32 = 0.5;
 
 pub type Pixels = [[u8; 4]; TILE * TILE];
 
-/// Turns unbounded colours of a space into sRGB, in place.
-///
-/// Each channel rolls off by itself, which takes an orange glow through yellow to white as film does.
-/// The roll-off starts above the background, which therefore keeps its colour.
-#[inline(always)]
-pub fn develop<S: Simd>(simd: S, channels: &mut Channels, space: ColorSpace, background: [f32; 3]) {
-    let (is_linear, brightest) = (space == ColorSpace::Linear, background.into_iter().fold(0.0, f32::max));
-    let knee = ColorSpace::decode_srgb(brightest).clamp(KNEE, 0.999);
-    let knee = if is_linear { knee } else { ColorSpace::encode_srgb(knee) };
-    for row in 0..TILE {
-        for at in (row * STRIDE..row * STRIDE + TILE).step_by(LANES) {
-            let light = channels.load(simd, at);
-            let spill = (light.peak() - 1.0).max(0.0) * SPILL;
-            let shown = each_channel!(|light| roll_off(light + spill, knee));
-            channels.store_rgb(if is_linear { each_channel!(|shown| encode_srgb(shown)) } else { shown }, at);
-        }
-    }
-}
-
-#[inline(always)]
-fn roll_off<S: Simd>(light: Floats<S>, knee: f32) -> Floats<S> {
-    let excess = (light - knee).max(0.0);
-    light.min(knee) + excess * (1.0 - knee) / (excess + (1.0 - knee))
-}
-
 /// The power segment is a polynomial in the fourth root, fitted to within a fiftieth of an 8-bit step.
 #[inline(always)]
-fn encode_srgb<S: Simd>(light: Floats<S>) -> Floats<S> {
+pub fn encode_srgb<S: Simd>(light: Floats<S>) -> Floats<S> {
     const FIT: [f32; 5] = [0.076_492, -0.323_432, 1.112_09, 0.199_954, -0.065_081];
     let root = light.sqrt().sqrt();
     let curve = (((root * FIT[0] + FIT[1]) * root + FIT[2]) * root + FIT[3]) * root + FIT[4];
     light.simd_le(0.003_130_8).select(light * 12.92, curve)
 }
 
-/// Rounds sRGB values to bytes. With `over_grey`, `channels` were drawn over black and get an alpha.
+/// Rounds sRGB values to bytes. With the same picture over a grey, and that grey, `channels` were drawn
+/// over black and get an alpha.
 #[inline(always)]
-pub fn pack<S: Simd>(simd: S, channels: &Channels, over_grey: Option<&Channels>, pixels: &mut Pixels) {
+pub fn pack<S: Simd>(simd: S, channels: &Channels, over_grey: Option<(&Channels, f32)>, pixels: &mut Pixels) {
     for (index, pixels) in pixels.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
         let at = index * LANES / TILE * STRIDE + index * LANES % TILE;
         let mut colors = Colors { a: splat(simd, 1.0), ..channels.load(simd, at) };
-        if let Some(over_grey) = over_grey {
+        if let Some((over_grey, grey)) = over_grey {
             let shown = over_grey.load(simd, at) - colors;
             // Light that is only added has no alpha, and needs enough of one to carry its colour.
-            let alpha = (colors.a - (shown.r + shown.g + shown.b) / (3.0 * MATTE_GREY)).max(colors.peak());
+            let alpha = (colors.a - (shown.r + shown.g + shown.b) / (3.0 * grey)).max(colors.peak());
             let gain = alpha.simd_ge(0.5 / 255.0).select(colors.a / alpha, splat(simd, 0.0));
             colors = Colors { a: alpha, ..colors * Colors::uniform(gain) };
         }

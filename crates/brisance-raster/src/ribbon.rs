@@ -10,7 +10,7 @@ use crate::sprite::{THIN, on_screen, project};
 use crate::triangle::{self, Corner, Triangle};
 use crate::view::View;
 
-const HALVES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
+pub const HALVES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 /// The corners of a rectangle of pixels that holds all that is drawn of a quad.
 pub fn bounds(ribbon: &RibbonQuad, view: &View) -> Option<[Vec2; 2]> {

@@ -2,7 +2,7 @@
 
 use brisance_effect::ColorSpace;
 
-use crate::Ground;
+use crate::{Film, Ground};
 
 /// How a frame is drawn, and over what.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,8 @@ pub struct Scene {
     /// Whether sprites and ribbons less than two pixels thick shade each pixel by how much of it they cover.
     /// If not they vanish and sparkle between pixel centres, as they do on a GPU.
     pub smooth_thin: bool,
+    /// Exposure, bloom and tone mapping. The default scene has no bloom.
+    pub film: Film,
 }
 
 impl Default for Scene {
@@ -38,6 +40,7 @@ impl Default for Scene {
             key_share: 0.6,
             ground: None,
             smooth_thin: true,
+            film: Film::CRISP,
         }
     }
 }

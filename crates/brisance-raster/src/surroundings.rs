@@ -1,4 +1,4 @@
-//! The light on meshes and on the ground, and where each of a tile's pixels looks.
+//! The point lights, the ground, and where each of a tile's pixels looks.
 
 use brisance_sim::Frame;
 use fearless_simd::prelude::*;
@@ -64,11 +64,26 @@ impl Surroundings {
         Self { rays: view.rays(origin), ground_level, lamps }
     }
 
+    pub fn has_lamps(&self) -> bool {
+        !self.lamps.is_empty()
+    }
+
     /// What the point lights add up to on a surface with this unit normal.
     ///
     /// The light wraps around, since a blast is no point: one that lies on the ground still lights it.
     #[inline(always)]
     pub fn lamplight<S: Simd>(&self, position: Vectors<S>, normal: Vectors<S>) -> Colors<S> {
+        self.lamplight_within(position, normal, 0.0)
+    }
+
+    /// The same in a cloud of this radius, where a light that is inside comes from no one side.
+    #[inline(always)]
+    pub fn lamplight_within<S: Simd>(
+        &self,
+        position: Vectors<S>,
+        normal: Vectors<S>,
+        radius: f32,
+    ) -> Colors<S> {
         let simd = position.x.simd;
         let mut sum = Colors::splat(simd, [0.0; 4]);
         for lamp in &self.lamps {
@@ -76,7 +91,8 @@ impl Surroundings {
             let squared = to_lamp.dot(to_lamp);
             let window = (splat(simd, 1.0) - squared / (lamp.radius * lamp.radius)).max(0.0);
             if window.simd_gt(0.0).any_true() {
-                let facing = (to_lamp.dot(normal) / squared.max(1e-20).sqrt() + 1.0) * 0.5;
+                let facing =
+                    (to_lamp.dot(normal) / squared.max((radius * radius).max(1e-20)).sqrt() + 1.0) * 0.5;
                 sum = sum
                     + Colors::splat(simd, lamp.color.extend(0.0).into())
                         * Colors::uniform(window * window * facing);

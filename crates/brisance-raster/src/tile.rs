@@ -41,12 +41,20 @@ pub struct Tile {
     pub depths: Channel,
     /// Whether any depth has been written since the tile was cleared.
     pub has_depths: bool,
+    /// How many pixels to the right and below each pixel is fetched from, if anything in the tile bends.
+    pub shifts: Option<Box<[Channel; 2]>>,
 }
 
 impl Tile {
     pub fn new() -> Box<Self> {
         let colors = Channels([[0.0; _]; 4]);
-        Box::new(Self { origin: Vec2::ZERO, colors, depths: [f32::INFINITY; _], has_depths: false })
+        Box::new(Self {
+            origin: Vec2::ZERO,
+            colors,
+            depths: [f32::INFINITY; _],
+            has_depths: false,
+            shifts: None,
+        })
     }
 
     #[inline(always)]
@@ -54,6 +62,7 @@ impl Tile {
         for (channel, value) in self.colors.0.iter_mut().zip(color) {
             channel.fill(value);
         }
+        self.shifts = None;
         if std::mem::take(&mut self.has_depths) {
             self.depths.fill(f32::INFINITY);
         }

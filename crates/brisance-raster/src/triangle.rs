@@ -59,9 +59,7 @@ impl<'a> Triangle<'a> {
         let basis = Basis::new(points, origin)?;
         let primitive =
             Primitive::new(outline(view, points)?, &basis, points.map(|point| point.z), [a.uv, b.uv, c.uv]);
-        let colors =
-            [0, 1, 2, 3].map(|channel| basis.plane([a.color[channel], b.color[channel], c.color[channel]]));
-        Some(Self { primitive, basis, shading: Shading { colors, lit: None } })
+        Some(Self { primitive, shading: Shading::new(&basis, [a.color, b.color, c.color]), basis })
     }
 
     /// Has the scene's lights fall on it. The lighting's fixed colours are in the scene's space.
@@ -76,6 +74,17 @@ impl<'a> Triangle<'a> {
         let side = if self.primitive.clockwise { 1.0 } else { -1.0 };
         let normals = [0, 1, 2].map(|axis| self.basis.plane(normals.map(|normal| normal[axis] * side)));
         self.shading.lit = Some(Lit { normals, lighting, scene, around });
+    }
+}
+
+impl Shading<'_> {
+    /// Between the colours of three corners.
+    #[inline]
+    pub fn new(basis: &Basis, [a, b, c]: [Vec4; 3]) -> Self {
+        Self {
+            colors: [0, 1, 2, 3].map(|channel| basis.plane([a[channel], b[channel], c[channel]])),
+            lit: None,
+        }
     }
 }
 

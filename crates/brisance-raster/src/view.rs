@@ -62,7 +62,7 @@ impl View {
         let aside = [0, 1, 2].map(|axis| {
             Plane(Vec3::new(across[axis], down[axis], across[axis] * first.x + down[axis] * first.y))
         });
-        Rays { aside, forward, convergence: self.convergence }
+        Rays { aside, forward, scale: self.scale, convergence: self.convergence }
     }
 
     /// Whether a projected point is inside all the [limits](Self::limits). NaN is not.
@@ -104,6 +104,7 @@ pub struct Rays {
     /// A pixel's offset from the camera's axis, where w is 1.
     aside: [Plane; 3],
     forward: Vec3,
+    scale: f32,
     convergence: f32,
 }
 
@@ -117,6 +118,12 @@ impl Rays {
             y: y.at(columns, row) * w + depth * self.forward.y,
             z: z.at(columns, row) * w + depth * self.forward.z,
         }
+    }
+
+    /// How many pixels long a unit looks at these depths.
+    #[inline(always)]
+    pub fn pixels_per_unit<S: Simd>(&self, depth: Floats<S>) -> Floats<S> {
+        splat(depth.simd, self.scale) / (depth * self.convergence + (1.0 - self.convergence))
     }
 
     /// The depths and the points at which they come down to a height. For those that never do, the depth
