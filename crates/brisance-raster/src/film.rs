@@ -151,8 +151,9 @@ impl Developer {
     #[inline(always)]
     pub fn develop<S: Simd>(&self, simd: S, channels: &mut Channels) {
         // The roll-off starts above the background, which therefore keeps its colour.
-        let [least, most] = [KNEE, 0.999].map(|light| if self.stays_encoded { ColorSpace::encode_srgb(light) } else { light });
-let (knee, curve) = (self.background_light.clamp(least, most), Curve::of(self.tone_map));
+        let [least, most] = [KNEE, 0.999]
+            .map(|light| if self.stays_encoded { ColorSpace::encode_srgb(light) } else { light });
+        let (knee, curve) = (self.background_light.clamp(least, most), Curve::of(self.tone_map));
         for row in 0..TILE {
             for at in (row * STRIDE..row * STRIDE + TILE).step_by(LANES) {
                 let light = channels.load(simd, at);

@@ -57,6 +57,11 @@ impl Staging {
 
     /// The same, for a file that is written bit by bit. It must be closed before the commit.
     pub fn create(&mut self, path: impl AsRef<Path>) -> Result<File, WriteError> {
+        File::create(self.reserve(&path)?).map_err(failure(&self.folder.join(path)))
+    }
+
+    /// The same, for a file that another program writes. Returns where it must do so.
+    pub fn reserve(&mut self, path: impl AsRef<Path>) -> Result<PathBuf, WriteError> {
         let target = self.folder.join(&path);
         let mut inner = self.folder.clone();
         for part in path.as_ref().parent().into_iter().flatten() {
@@ -72,9 +77,8 @@ impl Staging {
         if target.symlink_metadata().is_ok_and(|old| old.is_dir()) {
             return Err(WriteError(target, io::ErrorKind::IsADirectory.into()));
         }
-        let file = File::create(self.slot("new", self.targets.len())).map_err(failure(&target))?;
         self.targets.push(target);
-        Ok(file)
+        Ok(self.slot("new", self.targets.len() - 1))
     }
 
     pub fn commit(mut self) -> Result<(), WriteError> {

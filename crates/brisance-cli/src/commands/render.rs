@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::thread::available_parallelism;
 
 use brisance::render::{
-    self, Background, DEFAULT_BACKGROUND, Format, Lens, Output, Request, Shot, Show, When,
+    self, Background, DEFAULT_BACKGROUND, Film, Format, Lens, Output, Request, Shot, Show, When,
 };
 use brisance::{Image, Settings};
 
@@ -30,7 +30,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true)]
 pub struct Render {
-    /// A still (.png), an animation (.gif, .apng) or a numbered sequence (frames/%04d.png)
+    /// A still (.png, .exr), an animation (.gif, .apng, .mp4) or a numbered sequence (frames/%04d.png, .exr)
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 
@@ -68,6 +68,18 @@ pub struct Render {
     /// The light that lit materials reflect
     #[arg(long, value_name = "V", default_value_t = Request::default().ambient, help_heading = "Picture")]
     ambient: f32,
+
+    /// Brighten or darken the effects: each stop doubles their light
+    #[arg(long, value_name = "STOPS", default_value_t = 0.0, help_heading = "Picture")]
+    exposure: f32,
+
+    /// The share of light above white that spreads into a glow, from 0 to 1 [default: 0.15 for linear effects, otherwise 0]
+    #[arg(long, value_name = "SHARE", help_heading = "Picture")]
+    bloom: Option<f32>,
+
+    /// How bright light is fitted to the display [default: roll-off, or clip for effects that clamp]
+    #[arg(long, value_name = "CURVE", help_heading = "Picture")]
+    tone_map: Option<ToneMap>,
 
     /// Draw the ground, on which lights fall
     #[arg(long, help_heading = "Picture")]
@@ -114,6 +126,18 @@ enum View {
     Side,
     /// Straight down
     Top,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ToneMap {
+    /// Only highlights change: they burn out towards white
+    RollOff,
+    /// Filmic, with strong contrast
+    Aces,
+    /// Gentle, and darker throughout
+    Reinhard,
+    /// None: what is above white is cut off
+    Clip,
 }
 
 #[derive(Clone, Copy)]
@@ -170,12 +194,11 @@ impl Render {
     }
 
     fn request(&self, output: &Output) -> Result<Request, render::Error> {
-        let is_still = output.format() == Format::Png && self.duration.is_none();
+        let is_still = matches!(output.format(), Format::Png | Format::Exr) && self.duration.is_none();
         let when = if self.at.is_some() || is_still {
             When::Still { at: self.at.or(self.start) }
         } else {
             let fps = self.fps.unwrap_or(output.default_fps());
-            output.check_fps(fps)?;
             When::Animation { start: self.start, duration: self.duration, fps }
         };
         let request = Request {
@@ -192,7 +215,18 @@ impl Render {
             ambient: self.ambient,
             ground: self.ground,
             shake: !self.no_shake,
+            film: Film {
+                exposure: self.exposure,
+                bloom: self.bloom,
+                tone_map: self.tone_map.map(|curve| match curve {
+                    ToneMap::RollOff => render::ToneMap::RollOff,
+                    ToneMap::Aces => render::ToneMap::Aces,
+                    ToneMap::Reinhard => render::ToneMap::Reinhard,
+                    ToneMap::Clip => render::ToneMap::Clip,
+                }),
+            },
         };
+        output.check(&request)?;
         request.check().map(|()| request)
     }
 }

@@ -25,6 +25,7 @@ mod request;
 mod shot;
 mod show;
 
+pub use brisance_raster::{Film, ToneMap};
 pub use error::Error;
 pub use mix::{MAX_MIX_SECONDS, MAX_MIXED_SECONDS, MIX_RATE};
 pub use output::{Format, Output};

@@ -1,7 +1,7 @@
 //! What a user asks to see.
 
 use super::error::require;
-use super::{Error, Lens, Times, Viewpoint};
+use super::{Error, Film, Lens, Times, Viewpoint};
 
 /// A slate grey, on which both black smoke and faint light show.
 pub const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.18, 0.22];
@@ -29,6 +29,8 @@ pub struct Request {
     pub ground: bool,
     /// Whether the effects' shakes move the camera.
     pub shake: bool,
+    /// Exposure, bloom and tone mapping.
+    pub film: Film,
 }
 
 impl Default for Request {
@@ -44,6 +46,7 @@ impl Default for Request {
             ambient: 1.0,
             ground: false,
             shake: true,
+            film: Film::default(),
         }
     }
 }
@@ -109,6 +112,10 @@ impl Request {
         };
         times.check(self.size)?;
         self.lens.check()?;
+        require(self.film.exposure.abs() <= 16.0, || "the exposure must be from -16 to 16 stops".into())?;
+        require(self.film.bloom.is_none_or(|share| (0.0..=1.0).contains(&share)), || {
+            "the bloom must be from 0 to 1".into()
+        })?;
         [self.camera, self.look_at].into_iter().flatten().try_for_each(Viewpoint::check_point)?;
         require(self.camera.is_none() || self.camera != self.look_at, || {
             "the camera cannot be at the point that it looks at".into()

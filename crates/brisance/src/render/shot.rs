@@ -1,6 +1,6 @@
 //! Pictures with everything settled.
 
-use brisance_raster::Ground;
+use brisance_raster::{Film, Ground};
 use brisance_sim::{Camera, Projection};
 use glam::DVec3;
 
@@ -35,6 +35,8 @@ pub struct Shot {
     pub ground: bool,
     /// Whether the effects' shakes move the camera.
     pub shake: bool,
+    /// Exposure, bloom and tone mapping.
+    pub film: Film,
 }
 
 impl Shot {

@@ -1,7 +1,7 @@
 //! Effects that play together, and the drawing of them.
 
 use brisance_effect::{Audio, ColorSpace, Effect, Image, Layer};
-use brisance_raster::{Renderer, Scene};
+use brisance_raster::{Light, Renderer, Scene};
 use brisance_sim::{CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
 use super::{Error, Output, Request, Shot, framing, mix, output};
@@ -17,9 +17,10 @@ pub struct Show<'a> {
     color_space: ColorSpace,
     hdr: bool,
     renderer: Renderer,
-    /// Whether any layer has a sprite or a mesh, and whether any has a light.
+    /// Whether any layer has a sprite or a mesh, whether any has a light, and whether any has a sound.
     has_bodies: bool,
     has_lights: bool,
+    has_sounds: bool,
 }
 
 /// One playing of a show.
@@ -36,6 +37,19 @@ impl Playback {
             self.world.update(next - self.time);
             self.time = next;
         }
+    }
+
+    /// Hands over what the shot's camera sees at each of its moments.
+    fn follow<E>(mut self, shot: &Shot, mut take: impl FnMut(&Frame) -> Result<(), E>) -> Result<(), E> {
+        let camera = shot.camera();
+        shot.times.moments().try_for_each(|time| {
+            self.advance_to(time);
+            let camera = match self.world.shakes() {
+                shakes @ [_, ..] if shot.shake => camera.shaken(shakes),
+                _ => camera,
+            };
+            take(&self.world.frame(&camera))
+        })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -58,6 +72,7 @@ impl<'a> Show<'a> {
             renderer,
             has_bodies: false,
             has_lights: false,
+            has_sounds: false,
         }
     }
 
@@ -79,6 +94,7 @@ impl<'a> Show<'a> {
         for layer in effect.layers.values() {
             self.has_bodies |= layer.sprite.is_some() || layer.mesh.is_some();
             self.has_lights |= layer.light.is_some();
+            self.has_sounds |= layer.sound.is_some();
         }
         Ok(())
     }
@@ -95,7 +111,7 @@ impl<'a> Show<'a> {
         self.cast = cast;
         let shot = shot?;
         shot.times.check(shot.size)?;
-        Ok(shot)
+        Ok(Shot { film: request.film, ..shot })
     }
 
     /// Plays the effects from their start, and hands each of the shot's pictures over in turn.
@@ -108,22 +124,26 @@ impl<'a> Show<'a> {
         self.play_unchecked(shot, take)
     }
 
+    /// The same, as amounts of light before tone mapping.
+    pub fn play_light<E: From<Error>>(
+        &mut self,
+        shot: &Shot,
+        mut take: impl FnMut(Light) -> Result<(), E>,
+    ) -> Result<(), E> {
+        shot.times.check(shot.size)?;
+        let scene = self.scene(shot);
+        self.start().follow(shot, |frame| {
+            take(self.renderer.draw_light(frame, &scene, self.library).map_err(Error::from)?)
+        })
+    }
+
     /// For moments picked out of a shot that has been checked.
     pub(super) fn play_unchecked<E: From<Error>>(
         &mut self,
         shot: &Shot,
         mut take: impl FnMut(&Image) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut playback, camera) = (self.start(), shot.camera());
-        for time in shot.times.moments() {
-            playback.advance_to(time);
-            let camera = match playback.world.shakes() {
-                shakes @ [_, ..] if shot.shake => camera.shaken(shakes),
-                _ => camera,
-            };
-            take(self.draw(&playback.world.frame(&camera), shot)?)?;
-        }
-        Ok(())
+        self.start().follow(shot, |frame| take(self.draw(frame, shot)?))
     }
 
     /// Writes the shot's pictures, and then shows each to `progress`. On failure no file has changed.
@@ -143,6 +163,10 @@ impl<'a> Show<'a> {
     pub fn mix(&self, shot: &Shot) -> Result<Audio, Error> {
         shot.times.check(shot.size)?;
         mix::mix(self, shot)
+    }
+
+    pub(super) fn has_sounds(&self) -> bool {
+        self.has_sounds
     }
 
     /// Whether there are lights, and nothing for them to fall on.
@@ -176,15 +200,19 @@ impl<'a> Show<'a> {
     }
 
     fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
-        let scene = Scene {
+        Ok(self.renderer.draw(frame, &self.scene(shot), self.library)?)
+    }
+
+    fn scene(&self, shot: &Shot) -> Scene {
+        Scene {
             color_space: self.color_space,
             hdr: self.hdr,
             background: shot.background,
             ambient: [shot.ambient; 3],
             ground: shot.ground_at(self.settings.ground.unwrap_or(0.0)),
+            film: shot.film,
             ..Scene::default()
-        };
-        Ok(self.renderer.draw(frame, &scene, self.library)?)
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! | `smoke`, `fire`, `spark`, `flare` | what they say. They fade to black as well as to clear, so they suit blends that ignore alpha, and stand in for missing files |
 //! | `puffs` | a 4 by 4 sheet of billows, lit from above |
 //! | `flames` | a 4 by 4 sheet of the fire within each of those billows |
+//! | `haze`, `ripple` | directions for `distortion`: a patch of eddies, and one wave across a ring or a ribbon |
 //! | `ring` | a shock front: sharp outside, trailing off within |
 //! | `disc` | a soft round glow |
 //! | `blur`, `flash`, `cloud`, `grit` | faint glows for adding up, half as wide as their image: smooth, rayed, mottled and grainy |
@@ -12,6 +13,7 @@
 
 mod billow;
 mod glows;
+mod haze;
 pub(crate) mod noise;
 mod shapes;
 
@@ -22,13 +24,15 @@ use glam::{Vec2, Vec4};
 
 type Generator = fn() -> Image;
 
-const TEXTURES: [(&str, Generator); 14] = [
+const TEXTURES: [(&str, Generator); 16] = [
     ("builtin:smoke", shapes::smoke),
     ("builtin:fire", shapes::fire),
     ("builtin:spark", shapes::spark),
     ("builtin:flare", shapes::flare),
     ("builtin:puffs", billow::puffs),
     ("builtin:flames", billow::flames),
+    ("builtin:haze", haze::haze),
+    ("builtin:ripple", haze::ripple),
     ("builtin:ring", shapes::ring),
     ("builtin:disc", shapes::disc),
     ("builtin:blur", glows::blur),
@@ -82,7 +86,8 @@ mod tests {
 
     #[test]
     fn every_texture_shows_something_and_hides_its_edges() {
-        for name in names() {
+        // A ripple runs on from one quad of a strip to the next.
+        for name in names().filter(|name| *name != "builtin:ripple") {
             let image = builtin(name).unwrap();
             let cells = if matches!(name, "builtin:puffs" | "builtin:flames") { 4 } else { 1 };
             assert!(image.pixels().iter().any(|pixel| pixel[3] > 180 && pixel[0] > 150), "{name}");

@@ -8,7 +8,7 @@ mod cloud;
 mod probe;
 mod schedule;
 
-use super::{Error, Request, Shot, Show, Times, Viewpoint, When};
+use super::{Error, Film, Request, Shot, Show, Times, Viewpoint, When};
 use probe::Ink;
 
 /// The most moments that are looked at, and the most sprites in all of them.
@@ -28,6 +28,8 @@ pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
         ambient: request.ambient,
         ground,
         shake: request.shake,
+        // The framing is the same for every exposure, and takes no account of the glow.
+        film: Film::CRISP,
     };
     let times = match request.when {
         When::Still { at: Some(at) } => Times::still(at),

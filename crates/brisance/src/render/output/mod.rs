@@ -1,11 +1,14 @@
 //! Picture files. Each frame is written as it is drawn, and the files appear only once all are complete.
 
 mod changes;
+mod exr;
 mod gif;
+mod mp4;
 mod palette;
 mod png;
 mod wav;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +16,7 @@ use std::path::{Path, PathBuf};
 use brisance_effect::{Audio, Image};
 
 use super::error::require;
-use super::{Error, Shot, Show};
+use super::{Error, Request, Shot, Show, When};
 use crate::staging::{Staging, WriteError};
 
 /// A GIF counts in hundredths of a second, and viewers slow down any frame shorter than two.
@@ -32,6 +35,12 @@ pub enum Format {
     Gif,
     /// `.png` with `%d`, `%04d` or `####` in its name: a file for each frame, numbered from 0.
     Sequence,
+    /// `.exr`: a still in linear light, before tone mapping.
+    Exr,
+    /// `.exr`, numbered like a [`Sequence`](Self::Sequence).
+    ExrSequence,
+    /// `.mp4`: a video with the effects' sounds. It needs `ffmpeg` on the path.
+    Mp4,
 }
 
 /// Where pictures go, and in what format.
@@ -74,9 +83,12 @@ impl Output {
             Some("png") => Format::Png,
             Some("apng") => Format::Apng,
             Some("gif") => Format::Gif,
+            Some("exr") if Pattern::find(&path).is_some() => Format::ExrSequence,
+            Some("exr") => Format::Exr,
+            Some("mp4") => Format::Mp4,
             _ => {
                 return Err(Error::Request(format!(
-                    "cannot tell what to write from `{}`: end it in .png, .gif or .apng, \
+                    "cannot tell what to write from `{}`: end it in .png, .gif, .apng, .mp4 or .exr, \
                      or number a sequence as in frames/%04d.png",
                     path.display()
                 )));
@@ -100,11 +112,37 @@ impl Output {
         if self.format == Format::Gif { 25.0 } else { 30.0 }
     }
 
-    /// Fails if the format cannot play this fast.
-    pub fn check_fps(&self, fps: f64) -> Result<(), Error> {
-        require(self.format != Format::Gif || fps <= GIF_MAX_FPS, || {
+    /// Fails if the format cannot hold what is asked for.
+    pub fn check(&self, request: &Request) -> Result<(), Error> {
+        let fps = if let When::Animation { fps, .. } = request.when { Some(fps) } else { None };
+        self.check_holds(fps, request.background.color())
+    }
+
+    /// A still has no `fps`.
+    fn check_holds(&self, fps: Option<f64>, background: Option<[f32; 3]>) -> Result<(), Error> {
+        require(self.format != Format::Gif || fps.is_none_or(|fps| fps <= GIF_MAX_FPS), || {
             format!("a GIF plays at most {GIF_MAX_FPS} frames a second; for more, write an .apng")
+        })?;
+        require(self.format != Format::Exr || fps.is_none(), || {
+            "an .exr holds one frame; for more, number them as in frames/%04d.exr".into()
+        })?;
+        require(self.format != Format::Mp4 || background.is_some(), || {
+            "an .mp4 cannot be transparent; give it a background, or write an .apng or a sequence".into()
         })
+    }
+
+    /// The name of the file that holds a frame.
+    fn file_name(&self, number: u32) -> OsString {
+        match (self.format, Pattern::find(&self.path)) {
+            (Format::Sequence | Format::ExrSequence, Some(Pattern { before, digits, after })) => {
+                format!("{before}{number:0digits$}{after}").into()
+            }
+            _ => self.path.file_name().unwrap_or_default().into(),
+        }
+    }
+
+    fn failure(&self, error: io::Error) -> Error {
+        WriteError(self.path.clone(), error).into()
     }
 }
 
@@ -123,40 +161,92 @@ pub(super) fn save(
     progress: &mut dyn FnMut(&Image),
 ) -> Result<(), Error> {
     shot.times.check(shot.size)?;
-    output.check_fps(shot.times.fps)?;
-    let failure = |error| Error::from(WriteError(output.path.clone(), error));
+    output.check_holds((shot.times.count() > 1).then_some(shot.times.fps), shot.background)?;
     let mut staging = staging_beside(&output.path)?;
     let staged_audio = output.audio.as_ref().map(|(path, audio)| stage_audio(path, audio)).transpose()?;
-    if let (Format::Sequence, Some(Pattern { before, digits, after })) =
-        (output.format, Pattern::find(&output.path))
-    {
-        let mut number = 0;
-        show.play(shot, |image| {
-            let mut sink = BufWriter::new(staging.create(format!("{before}{number:0digits$}{after}"))?);
-            png::write_still(&mut sink, image, shot).and_then(|()| sink.flush()).map_err(failure)?;
-            number += 1;
-            progress(image);
-            Ok::<_, Error>(())
-        })?;
-    } else {
-        let mut sink = BufWriter::new(staging.create(output.path.file_name().unwrap_or_default())?);
-        let mut encoder = if output.format == Format::Gif {
-            let mut colors = palette::Survey::new(shot.background);
-            let sample = Shot { times: shot.times.thinned(PALETTE_FRAMES), ..*shot };
-            show.play_unchecked(&sample, |image| {
-                colors.add(image);
-                Ok::<_, Error>(())
-            })?;
-            gif::encoder(&mut sink, shot, colors.palette())
-        } else {
-            png::encoder(&mut sink, shot, output.format == Format::Apng || shot.times.count() > 1)
+    match output.format {
+        Format::Sequence | Format::Exr | Format::ExrSequence => {
+            stage_stills(show, shot, output, &mut staging, progress)
         }
-        .map_err(failure)?;
-        show.play(shot, |image| encoder.add(image).map(|()| progress(image)).map_err(failure))?;
-        encoder.finish().and_then(|()| sink.flush()).map_err(failure)?;
-    }
+        Format::Png | Format::Apng | Format::Gif => {
+            stage_pictures(show, shot, output, &mut staging, progress)
+        }
+        Format::Mp4 => stage_video(show, shot, output, &mut staging, progress),
+    }?;
     staging.commit()?;
     Ok(staged_audio.map_or(Ok(()), Staging::commit)?)
+}
+
+/// A file for each frame.
+fn stage_stills(
+    show: &mut Show,
+    shot: &Shot,
+    output: &Output,
+    staging: &mut Staging,
+    progress: &mut dyn FnMut(&Image),
+) -> Result<(), Error> {
+    let mut number = 0;
+    let mut stage = |image: &Image, write: &dyn Fn(&mut Sink) -> io::Result<()>| {
+        let mut sink = BufWriter::new(staging.create(output.file_name(number))?);
+        write(&mut sink).and_then(|()| sink.flush()).map_err(|error| output.failure(error))?;
+        number += 1;
+        progress(image);
+        Ok(())
+    };
+    if output.format == Format::Sequence {
+        show.play(shot, |image| stage(image, &|sink| png::write_still(sink, image, shot)))
+    } else {
+        show.play_light(shot, |light| stage(light.image, &|sink| exr::write(sink, light)))
+    }
+}
+
+/// One PNG or GIF for all frames.
+fn stage_pictures(
+    show: &mut Show,
+    shot: &Shot,
+    output: &Output,
+    staging: &mut Staging,
+    progress: &mut dyn FnMut(&Image),
+) -> Result<(), Error> {
+    let mut sink = BufWriter::new(staging.create(output.file_name(0))?);
+    let encoder = if output.format == Format::Gif {
+        let mut colors = palette::Survey::new(shot.background);
+        let sample = Shot { times: shot.times.thinned(PALETTE_FRAMES), ..*shot };
+        show.play_unchecked(&sample, |image| {
+            colors.add(image);
+            Ok::<_, Error>(())
+        })?;
+        gif::encoder(&mut sink, shot, colors.palette())
+    } else {
+        png::encoder(&mut sink, shot, output.format == Format::Apng || shot.times.count() > 1)
+    };
+    encode(show, shot, output, encoder, progress)?;
+    sink.flush().map_err(|error| output.failure(error))
+}
+
+fn stage_video(
+    show: &mut Show,
+    shot: &Shot,
+    output: &Output,
+    staging: &mut Staging,
+    progress: &mut dyn FnMut(&Image),
+) -> Result<(), Error> {
+    let sound = (show.has_sounds() && shot.times.duration > 0.0).then(|| show.mix(shot)).transpose()?;
+    let encoder = mp4::encoder(&staging.reserve(output.file_name(0))?, shot, sound.as_ref());
+    encode(show, shot, output, encoder, progress)
+}
+
+fn encode(
+    show: &mut Show,
+    shot: &Shot,
+    output: &Output,
+    encoder: io::Result<Box<dyn Encoder + '_>>,
+    progress: &mut dyn FnMut(&Image),
+) -> Result<(), Error> {
+    let failure = |error| output.failure(error);
+    let mut encoder = encoder.map_err(failure)?;
+    show.play(shot, |image| encoder.add(image).map(|()| progress(image)).map_err(failure))?;
+    encoder.finish().map_err(failure)
 }
 
 fn staging_beside(path: &Path) -> Result<Staging, WriteError> {
