@@ -4,12 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use brisance::formats::torque::Torque;
-use brisance::{Library, Particle, Spawn, World};
+use brisance::{Entry, Library, Particle, Spawn, World};
 
 use super::{Arguments, Report, project, project_name};
-
-/// Many scripts hold only sounds or gameplay, so effects are counted by project rather than by file.
-const NO_FILE_MUST_GIVE_EFFECTS: &str = "";
 
 pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
     let corpus = arguments.shared.join("corpus/torque");
@@ -29,7 +26,8 @@ pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
 
         let library = loader.clone().source(&folder).load_anyway();
         for (column, kind) in [("explosions", "ExplosionData"), ("emitters", "ParticleEmitterData")] {
-            let found = library.entries().iter().filter(|entry| entry.kind == kind).count();
+            let found =
+                library.entries().iter().filter(|entry| entry.kind == kind).map(declarations).sum::<usize>();
             let fault =
                 (cell(column).parse() != Ok(found)).then(|| format!("{found} instead of {}", cell(column)));
             report.add(&format!("torque: projects have all their {column}"), &name, fault);
@@ -42,9 +40,16 @@ pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
             .map(|entry| &entry.effect)
             .eq(told.entries().iter().map(|entry| &entry.effect));
         report.add("torque: profiles are detected", &name, (!same).then_some("the effects differ"));
-        project::check("torque", loader, &folder, NO_FILE_MUST_GIVE_EFFECTS, arguments, report)?;
+        project::check("torque", loader, &folder, None, arguments, report)?;
     }
     examples(&corpus.join("seed-examples"), report)
+}
+
+/// How often an effect is declared. Within one file, a second declaration adds to the first.
+fn declarations(entry: &Entry) -> usize {
+    let is_own =
+        |text: &str| text.split(['(', ':', ')']).nth(1).is_some_and(|name| name.trim() == entry.written_name);
+    entry.uses.iter().filter(|used| used.file() == entry.definition.file() && is_own(used.as_str())).count()
 }
 
 /// The figures that the two example scripts must give.

@@ -1,5 +1,7 @@
 //! `brisance list`
 
+use brisance::formats::native::Native;
+use brisance::formats::{Diagnostics, Dialect};
 use brisance::{Builtin, Diagnostic, Entry, Library};
 use serde_json::json;
 
@@ -28,7 +30,7 @@ pub struct List {
 impl List {
     pub fn run(self) -> Outcome {
         let library = if self.sources.is_empty() { Library::builtin() } else { self.sources.load() };
-        let diagnostics = super::check::all(&library);
+        let diagnostics = quick_diagnostics(&library);
         let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
         let verdict = report::diagnostics(&errors);
         if self.json {
@@ -45,6 +47,15 @@ impl List {
         }
         verdict
     }
+}
+
+/// Only native effects can have errors that their reader does not see, so no others are compiled.
+fn quick_diagnostics(library: &Library) -> Vec<Diagnostic> {
+    let native = library.entries().iter().filter(|entry| entry.dialect == Native.name());
+    let mut all = Diagnostics::default();
+    all.extend(library.reader_diagnostics().iter().cloned());
+    all.extend(native.flat_map(|entry| library.check(entry)));
+    all.into_sorted()
 }
 
 fn as_json(Entry { name, dialect, kind, definition, .. }: &Entry) -> serde_json::Value {

@@ -76,6 +76,9 @@ fn tiles_play_in_the_listed_order() {
     );
     assert_eq!([tile(350), tile(650)], [[0.75, 1.0, 0.5, 1.0], [0.0, 0.25, 0.0, 0.5]]);
 
+    let beyond = textured(exact(T3d), &tiles.replace("0-2 7 5-4", "6-8"), "lifetimeMS = 1;");
+    assert_eq!([200, 300].map(|time| quad(&beyond, time).1[0]), [0.75, 0.0]);
+
     let without_texture = exact(T3d).load(&pair(&format!("textureName = gone; {tiles}"), ""));
     assert_eq!(sprites(&without_texture, "E")[0].sheet, None);
 }

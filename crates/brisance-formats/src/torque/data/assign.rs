@@ -109,7 +109,9 @@ fn convert(
 
 /// Overwrites as many numbers as the text has, and counts them.
 fn fill(numbers: &mut [f64], text: &str) -> usize {
-    numbers.iter_mut().zip(value::reals(text)).map(|(number, read)| *number = read).count()
+    let read: Vec<_> = value::reals(text).take(numbers.len()).collect();
+    numbers[..read.len()].copy_from_slice(&read);
+    read.len()
 }
 
 /// Torque 3D's stock colours have the names of the web's.

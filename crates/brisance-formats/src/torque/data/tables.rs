@@ -297,8 +297,8 @@ pub const SOUND_DESCRIPTION: &[Field] = &[
     field("maxDistance", Float).default(&[(ALL, &[100.0])]),
 ];
 
-/// What every object has, and what the engine's editors add.
-pub const COMMON: [&str; 12] = [
+/// What every object has, and what editors and games' menus add.
+pub const COMMON: [&str; 14] = [
     "name",
     "class",
     "className",
@@ -311,4 +311,6 @@ pub const COMMON: [&str; 12] = [
     "hidden",
     "locked",
     "category",
+    "originalName",
+    "uiName",
 ];

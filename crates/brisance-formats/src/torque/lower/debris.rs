@@ -134,7 +134,11 @@ impl<'a> Flight<'a> {
         if self.counts_bounces() {
             let bounces =
                 whole_around(self.debris.number("numBounces"), self.debris.number("bounceVariance"));
-            layer.vars.insert("bounces".into(), formula(&format!("max({bounces}, 1)")));
+            let least = self.debris.number("numBounces") - self.debris.number("bounceVariance").abs();
+            layer.vars.insert(
+                "bounces".into(),
+                if least >= 1.0 { bounces } else { formula(&format!("max({bounces}, 1)")) },
+            );
         }
         if self.spins {
             let rate = ["minSpinSpeed", "maxSpinSpeed"].map(|name| self.debris.number(name) * self.heft);

@@ -178,7 +178,7 @@ fn completed(launch: &Launch, emitter: &Block, particle: &Block) -> Emitter {
         births.vars.insert("heading".into(), formula(&launch.heading));
     }
     let advance = launch.spare.as_ref().map(|spare| {
-        let push = acceleration(particle).map(|push| format!("velocity += ({push}) * spare;"));
+        let push = push(particle, "spare").map(|push| push + ";");
         format!("let spare = {spare}; {} position += velocity * spare", push.unwrap_or_default())
     });
     let ageing = launch.head_start.as_ref().map(|age| format!("age = {age}"));
@@ -194,17 +194,23 @@ fn wind_range(particle: &Block) -> [f32; 2] {
     })
 }
 
-fn acceleration(particle: &Block) -> Option<String> {
+/// The statement that applies a type's forces for some seconds, if it has any.
+fn push(particle: &Block, seconds: &str) -> Option<String> {
     let fall = rounded(-GRAVITY * particle.number("gravityCoefficient"));
     let [least, most] = wind_range(particle);
-    let pushes = total([
+    let forces = total([
         (particle.number("constantAcceleration") != 0.0).then(|| "thrust".into()),
         (fall != 0.0).then(|| format!("[0, {}, 0]", number(fall))),
         if least == most { scaled(least, "wind") } else { Some("windage * wind".into()) },
     ]);
-    match (pushes, particle.number("dragCoefficient")) {
-        (Some(pushes), drag) if drag > 0.0 => Some(format!("{pushes} - {} * velocity", number(drag))),
-        (pushes, drag) => total([pushes, scaled(-drag, "velocity")]),
+    // Grouped so that the brackets are worked out once for all particles.
+    let gain = forces.map(|forces| format!("({forces}) * {seconds}"));
+    match particle.number("dragCoefficient") {
+        0.0 => gain.map(|gain| format!("velocity += {gain}")),
+        drag => {
+            let kept = format!("velocity * (1 - {} * {seconds})", number(drag));
+            total([Some(kept), gain]).map(|velocity| format!("velocity = {velocity}"))
+        }
     }
 }
 
@@ -226,8 +232,7 @@ fn moving(particle: &Block, kind: Kind) -> Layer {
         color: Some(keys::over_life(colors, keys::color)),
         ..Layer::default()
     };
-    let push = acceleration(particle).map(|push| expression(&format!("velocity += ({push}) * dt")));
-    layer.motion.extend(push.map(Motion::Script));
+    layer.motion.extend(push(particle, "dt").map(|push| Motion::Script(expression(&push))));
     let thrust = scaled(particle.number("constantAcceleration"), "velocity");
     layer.vars.extend(thrust.map(|thrust| ("thrust".into(), formula(&thrust))));
     if let [least, most] = wind_range(particle)

@@ -4,7 +4,7 @@ use brisance_effect::{Billboards, Layer, Light, Mesh, Shake, Sound, Spawn, Sprea
 
 use super::drive::Owner;
 use super::timeline::Timeline;
-use super::write::{compact, curve, formula, number, reordered, scaled, unless, vector};
+use super::write::{compact, curve, formula, number, reordered, scaled, unless, upright, vector};
 use super::{Builder, Built};
 use crate::torque::data::Block;
 use crate::torque::paths::Wanted;
@@ -111,7 +111,7 @@ impl Builder<'_, '_> {
         if !explosion.flag("shakeCamera") || duration <= 0.0 || radius <= 0.0 {
             return Ok(());
         }
-        let amplitude = vector(super::write::upright(explosion.vector("camShakeAmp")).to_array());
+        let amplitude = vector(upright(explosion.vector("camShakeAmp")).to_array());
         let falloff = number(explosion.number("camShakeFalloff"));
         let shake = Shake {
             amplitude: formula(&format!("let calm = 1 + {falloff} * life; {amplitude} / (calm * calm)")),

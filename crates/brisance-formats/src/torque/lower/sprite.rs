@@ -135,8 +135,8 @@ fn tile(sprite: &mut Sprite, particle: &Block, frame: &str) {
     };
     let ranges = listed.text.split_whitespace().flat_map(|word| {
         let (from, to) = word.split_once('-').unwrap_or((word, word));
-        let [from, to] = [from, to].map(|end| (integer(end) as i64).rem_euclid(tiles));
-        (0..=(to - from).abs()).map(move |step| from + step * (to - from).signum())
+        let [from, to] = [from, to].map(|end| integer(end) as i64);
+        (0..=(to - from).abs()).map(move |step| (from + step * (to - from).signum()).rem_euclid(tiles))
     });
     let frames: Vec<_> = ranges.take(limits::FRAMES).collect();
     let (count, first) = (frames.len(), frames[0]);
