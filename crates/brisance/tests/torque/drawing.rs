@@ -138,6 +138,7 @@ fn an_emitter_may_replace_the_texture_crop_it_or_draw_a_ribbon() {
     assert_eq!((transform.scale, transform.shift), ([4.0, 2.0], [-0.375, -0.25]));
 
     let library = textured(exact(T3d4), "", "ribbonParticles = true; ejectionVelocity = 1;");
+    assert_eq!(sprites(&library, "E")[0].passes[0].textures[0].transform.turn, 90.0);
     let mut scene = Scene::new(&library, "E", Spawn::default());
     scene.at(500);
     let frame = scene.world.frame(&camera());

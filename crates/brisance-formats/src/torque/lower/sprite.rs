@@ -34,6 +34,10 @@ impl Builder<'_, '_> {
             tile(&mut sprite, particle, &frame);
         }
         face(layer, &mut sprite, emitter, particle);
+        // A ribbon's image runs along it from left to right, where the model's runs from top to bottom.
+        if sprite.ribbon.is_some() && sprite.sheet.is_none() {
+            stage.transform.turn = 90.0;
+        }
 
         let blend = self.blend(emitter, particle);
         let lit = emitter.number("ambientFactor").clamp(0.0, 1.0);
