@@ -40,25 +40,36 @@ impl crate::Simd {
     /// # Panics
     /// If there is no such row.
     pub fn gather(self, rows: &[[u32; 4]], indices: &Lanes, len: usize, columns: &mut [Lanes; 4]) {
-        dispatch!(self.level, simd => gather(simd, rows, indices, len, columns));
+        if let [only] = rows {
+            return dispatch!(self.level, _ => for (column, &value) in columns.iter_mut().zip(only) {
+                column.as_chunks_mut::<CHUNK>().0[..len.div_ceil(CHUNK)].fill([value; CHUNK]);
+            });
+        }
+        let done = match self.level {
+            #[cfg(target_arch = "x86_64")]
+            level if let Some(avx2) = level.as_avx2() => {
+                crate::avx2::gather(avx2, rows, &indices[..len], columns)
+            }
+            level => dispatch!(level, simd => gather(simd, rows, &indices[..len], columns)),
+        };
+        for lane in done..len {
+            columns
+                .iter_mut()
+                .zip(rows[indices[lane] as usize])
+                .for_each(|(column, value)| column[lane] = value);
+        }
     }
 
     /// Fills each of `rows` from one lane of eight columns.
     pub fn transpose(self, columns: &[Lanes; 8], rows: &mut [[u32; 8]]) {
-        dispatch!(self.level, simd => transpose(simd, columns, rows));
-    }
-
-    /// Starts loading columns into the cache.
-    #[inline]
-    pub fn prefetch(self, columns: &[Lanes], len: usize) {
-        #[cfg(target_arch = "x86_64")]
-        for line in columns.iter().flat_map(|column| column[..len].chunks(CHUNK)) {
-            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-            // SAFETY: every x86-64 processor has the instruction, which cannot fault.
-            unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+        let done = match self.level {
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx2(avx2) => crate::avx2::transpose(avx2, columns, rows),
+            level => dispatch!(level, simd => transpose(simd, columns, rows)),
+        };
+        for (lane, row) in rows.iter_mut().enumerate().skip(done) {
+            row.iter_mut().zip(columns).for_each(|(word, column)| *word = column[lane]);
         }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = (columns, len);
     }
 }
 
@@ -103,15 +114,10 @@ fn widen_range<S: Simd>(simd: S, range: &mut [f32; 2], values: &[f32]) {
     *range = rest.iter().fold(whole, |[low, high], &value| [low.min(value), high.max(value)]);
 }
 
+/// Returns how many lanes whole vectors covered.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &Lanes, len: usize, columns: &mut [Lanes; 4]) {
-    if let [only] = rows {
-        for (column, &value) in columns.iter_mut().zip(only) {
-            column[..len.next_multiple_of(CHUNK)].fill(value);
-        }
-        return;
-    }
-    let (fours, rest) = indices[..len].as_chunks::<4>();
+fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &[u32], columns: &mut [Lanes; 4]) -> usize {
+    let fours = indices.as_chunks::<4>().0;
     for (four, &[a, b, c, d]) in fours.iter().enumerate() {
         let block = [rows[a as usize], rows[b as usize], rows[c as usize], rows[d as usize]];
         let vectors = u32x4::load_four_interleaved(simd, block.as_flattened());
@@ -119,13 +125,12 @@ fn gather<S: Simd>(simd: S, rows: &[[u32; 4]], indices: &Lanes, len: usize, colu
             vector.store_slice(&mut column[four * 4..][..4]);
         }
     }
-    for (lane, &index) in (len - rest.len()..).zip(rest) {
-        columns.iter_mut().zip(rows[index as usize]).for_each(|(column, value)| column[lane] = value);
-    }
+    fours.len() * 4
 }
 
+/// Returns how many rows whole vectors covered.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, columns: &[Lanes; 8], rows: &mut [[u32; 8]]) {
+fn transpose<S: Simd>(simd: S, columns: &[Lanes; 8], rows: &mut [[u32; 8]]) -> usize {
     let (width, len) = (S::u32s::LEN, rows.len().min(BLOCK));
     for vector in 0..len / width {
         let at = vector * width;
@@ -146,7 +151,5 @@ fn transpose<S: Simd>(simd: S, columns: &[Lanes; 8], rows: &mut [[u32; 8]]) {
             vector.store_slice(out);
         }
     }
-    for lane in len - len % width..len {
-        rows[lane] = columns.each_ref().map(|column| column[lane]);
-    }
+    len - len % width
 }

@@ -185,6 +185,11 @@ impl Compiler {
             (Mul, _, Some((Sub, [x, y, _]))) => Node::Op(SubMul, [x, y, a]),
             (Min, Some((Max, [x, low, _])), _) => match inner(x) {
                 Some((SubMul, operands)) if is(low, 0.0) && is(b, 1.0) => Node::Op(Ramp, operands),
+                Some((Add, [x, y, _]))
+                    if graph.constant(b).is_some_and(|high| is(low, -f32::from_bits(high))) =>
+                {
+                    Node::Op(AddClamp, [x, y, b])
+                }
                 _ => Node::Op(Clamp, [x, low, b]),
             },
             _ => return,

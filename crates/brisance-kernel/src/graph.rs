@@ -155,6 +155,12 @@ impl Graph {
                 self.number(*table.first().filter(|&first| table.iter().all(|entry| entry == first))?)
             }
             (Min | Max | And | Or, ..) if a == b => a,
+            (Mul, _, Some(factor)) => match self.node(a.id) {
+                Node::Op(Xor, [negated, by, _]) if self.constant(by) == Some(SIGN) => {
+                    Num { graph: self, id: negated } * self.bits(factor ^ SIGN)
+                }
+                _ => return None,
+            },
             (Xor, _, Some(_)) => match self.node(a.id) {
                 Node::Op(Xor, [twice_flipped, by, _]) if by == b.id => Num { graph: self, id: twice_flipped },
                 _ => return None,

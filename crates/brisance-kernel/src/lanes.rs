@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 /// enough that a kernel's registers stay in the first-level cache.
 pub const BLOCK: usize = 256;
 
-/// The lanes of one cache line. Runs cover whole chunks.
-pub const CHUNK: usize = 16;
+/// The lanes of one turn of an instruction's loop. Runs cover whole chunks.
+pub const CHUNK: usize = 32;
 
 /// A 32-bit value for each lane of a block: a float, an integer, or a mask of all ones or all zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

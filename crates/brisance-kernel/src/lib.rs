@@ -18,6 +18,8 @@
 //! assert_eq!(columns[0].floats()[..3], [3.0, 5.0, 7.0]);
 //! ```
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod block;
 mod compile;
 mod float_mode;
@@ -28,6 +30,7 @@ mod machine;
 mod math;
 mod num;
 mod op;
+mod prefetch;
 mod simd;
 
 pub use compile::{Kernel, Place};
@@ -38,4 +41,5 @@ pub use lanes::{BLOCK, LaneSet, Lanes};
 pub use machine::Machine;
 pub use num::{Num, Operand};
 pub use op::hash;
+pub use prefetch::prefetch;
 pub use simd::Simd;

@@ -1,11 +1,14 @@
 //! The interpreter: each instruction is one tight loop over a block.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use crate::compile::{Address, Instruction};
 use crate::lanes::{CHUNK, Splat};
 use crate::op::{Apply, perform};
+use crate::prefetch::Fetcher;
 use crate::{BLOCK, Kernel, Lanes};
 
 /// One thread's working memory for running kernels.
@@ -14,12 +17,14 @@ pub struct Machine {
     simd: crate::Simd,
     registers: Vec<Lanes>,
     uniforms: Vec<Splat>,
+    /// The addresses that the next run loads into the cache as it goes.
+    upcoming: [Range<usize>; 2],
 }
 
 impl Machine {
     /// A machine that has allocated nothing yet.
     pub fn new(simd: crate::Simd) -> Self {
-        Self { simd, registers: Vec::new(), uniforms: Vec::new() }
+        Self { simd, registers: Vec::new(), uniforms: Vec::new(), upcoming: [0..0, 0..0] }
     }
 
     /// Its instruction set.
@@ -56,6 +61,17 @@ impl Machine {
         &mut self.registers
     }
 
+    /// Names memory that will be needed after the next run, which then fetches it between its
+    /// instructions. Fetched all at once, it would only make the processor wait sooner.
+    #[inline]
+    pub fn expect<A, B>(&mut self, first: &[A], second: &[B]) {
+        let addresses = |start: usize, bytes: usize| start..start + bytes;
+        self.upcoming = [
+            addresses(first.as_ptr().addr(), size_of_val(first)),
+            addresses(second.as_ptr().addr(), size_of_val(second)),
+        ];
+    }
+
     /// Runs the first `len` lanes. Later lanes of the outputs may change too.
     ///
     /// # Panics
@@ -89,8 +105,12 @@ impl Machine {
             kernel.constants.as_ptr().cast_mut().cast(),
         ];
         let chunks = len.div_ceil(CHUNK);
+        let upcoming = std::mem::take(&mut self.upcoming);
         dispatch!(self.simd.level, simd => {
+            let [mut first, mut second] = upcoming.map(|range| Fetcher::new(range, code.len()));
             for instruction in code {
+                first.fetch_share();
+                second.fetch_share();
                 perform(simd, instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });
             }
         });
@@ -113,6 +133,8 @@ impl<S: Simd> Sweep<'_, S> {
 
     #[inline(always)]
     fn load(&self, from: *mut f32, at: usize) -> S::f32s {
+        // SAFETY: no bank that an instruction names is null. Saying so saves a check in every loop.
+        unsafe { std::hint::assert_unchecked(!from.is_null()) };
         // SAFETY: `sweep` stays within each address's chunks, and the slice ends before any write.
         S::f32s::from_slice(self.simd, unsafe { std::slice::from_raw_parts(from.add(at), S::f32s::LEN) })
     }

@@ -30,11 +30,6 @@ impl<'g> Num<'g> {
         self.abs().floor() * self.sign()
     }
 
-    /// What lies above the floor.
-    pub fn fract(self) -> Self {
-        self - self.floor()
-    }
-
     /// The remainder, with the sign of the divisor.
     pub fn modulo(self, divisor: Self) -> Self {
         self - (self / divisor).floor() * divisor

@@ -88,6 +88,11 @@ impl<'g> Num<'g> {
         self.unary(Op::Floor)
     }
 
+    /// What lies above the floor.
+    pub fn fract(self) -> Self {
+        self.unary(Op::Fract)
+    }
+
     /// The mask of `self < other`.
     pub fn less(self, other: impl Operand<'g>) -> Self {
         self.binary(Op::Less, other)
@@ -113,7 +118,7 @@ impl<'g> Num<'g> {
         self.binary(Op::Equal, other)
     }
 
-    /// Chooses by this mask.
+    /// Chooses by this mask, bit by bit.
     pub fn select(self, if_true: impl Operand<'g>, if_false: impl Operand<'g>) -> Self {
         self.ternary(Op::Select, if_true, if_false)
     }
@@ -160,9 +165,15 @@ impl<'g> Num<'g> {
 
     /// This float in the low 16 bits and `high` in the high ones, each unsigned with 10 bits of fraction.
     ///
-    /// `smallest` is a power of two; it and anything less are packed as 0.
-    pub fn pack_halves(self, high: impl Operand<'g>, smallest: f32) -> Self {
-        self.ternary(Op::PackHalves, high, smallest)
+    /// `smallest` is a power of two; it and anything less are packed as 0. Neither half exceeds `most`.
+    pub fn pack_halves(self, high: impl Operand<'g>, smallest: f32, most: u16) -> Self {
+        self.ternary(Op::PackHalves(most), high, smallest)
+    }
+
+    /// The direction of (this, `y`, `z`) in 22 bits: its octahedral projection about z, with each of the
+    /// two coordinates as `round(c * 1023) + 1023`. A vector without a direction gives 2047.
+    pub fn pack_direction(self, y: Self, z: Self) -> Self {
+        self.ternary(Op::PackDirection, y, z)
     }
 
     /// The table's entry at this unsigned integer, or its last.
@@ -218,7 +229,7 @@ impl Not for Num<'_> {
 impl Shl<u8> for Num<'_> {
     type Output = Self;
     fn shl(self, bits: u8) -> Self {
-        self.unary(Op::ShiftLeft(bits.min(31)))
+        if bits == 0 { self } else { self.unary(Op::ShiftLeft(bits.min(31))) }
     }
 }
 

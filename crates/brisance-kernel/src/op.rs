@@ -17,6 +17,7 @@ pub enum Op {
     Max,
     Sqrt,
     Floor,
+    Fract,
     Less,
     LessEqual,
     Equal,
@@ -31,7 +32,9 @@ pub enum Op {
     FromInt,
     Hash,
     Random,
-    PackHalves,
+    /// With the greatest that a half may be.
+    PackHalves(u16),
+    PackDirection,
     Lookup(u32),
     // The rest are made by the compiler from runs of the above, and round exactly as those do.
     /// `a * b + c`
@@ -42,6 +45,8 @@ pub enum Op {
     SubMul,
     /// `min(max(a, b), c)`
     Clamp,
+    /// `a + b`, clamped to `-c..c`
+    AddClamp,
     /// `(a - b) * c`, clamped to 0..1
     Ramp,
 }
@@ -50,8 +55,9 @@ impl Op {
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
-            Copy | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt | Lookup(_) => 1,
-            Select | PackHalves | MulAdd | MulSubFrom | SubMul | Clamp | Ramp => 3,
+            Copy | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt | Lookup(_) => 1,
+            Select | PackHalves(_) | PackDirection | AddClamp | MulAdd | MulSubFrom | SubMul | Clamp
+            | Ramp => 3,
             _ => 2,
         }
     }
@@ -101,7 +107,10 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
             let top: S::i32s = (hash_lanes::<S>(a, b) >> 8u32).bitcast();
             top.to_float::<S::f32s>() * (1.0 / (1 << 24) as f32)
         }),
-        Op::PackHalves => formula!(|a, b, c| narrow::<S>(a, c) | (narrow::<S>(b, c) << 16u32)),
+        Op::PackHalves(most) => {
+            formula!(|a, b, c| narrow::<S>(a, c, most) | (narrow::<S>(b, c, most) << 16u32))
+        }
+        Op::PackDirection => formula!(|a, b, c| pack_direction::<S>(a, b, c)),
         Op::Lookup(table) => {
             let table = &tables[table as usize];
             formula!(|a, _, _| {
@@ -113,6 +122,8 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
         Op::MulSubFrom => formula!(|a, b, c| c - a * b),
         Op::SubMul => formula!(|a, b, c| (a - b) * c),
         Op::Clamp => formula!(|a, b, c| min::<S>(max::<S>(a, b), c)),
+        Op::AddClamp => formula!(|a, b, c| min::<S>(max::<S>(a + b, -c), c)),
+        Op::Fract => formula!(|a, _, _| a - a.floor()),
         Op::Ramp => formula!(|a, b, c| min::<S>(max::<S>((a - b) * c, zero), one)),
     }
 }
@@ -140,9 +151,27 @@ fn mask_bits<S: Simd>(mask: S::mask32s) -> S::i32s {
 
 /// A float as 16 bits, 10 of them fraction, counted from `smallest`. Negatives and NaN give 0.
 #[inline(always)]
-fn narrow<S: Simd>(value: S::f32s, smallest: S::f32s) -> S::u32s {
+fn narrow<S: Simd>(value: S::f32s, smallest: S::f32s, most: u16) -> S::u32s {
     let above = max::<S>(value, smallest).to_bits() - (smallest.to_bits() - (1 << 12));
-    (above >> 13u32).min(0xffff)
+    (above >> 13u32).min(u32::from(most))
+}
+
+/// See [`Num::pack_direction`](crate::Num::pack_direction).
+#[inline(always)]
+fn pack_direction<S: Simd>(x: S::f32s, y: S::f32s, z: S::f32s) -> S::u32s {
+    const STEPS: f32 = 1023.0;
+    let (zero, sum) = (S::f32s::splat(x.token(), 0.0), x.abs() + y.abs() + z.abs());
+    let scale = (zero + STEPS) / sum;
+    // Behind the plane z = 0, each coordinate moves outwards by |z|, keeping its side.
+    let fold = min::<S>(z, zero);
+    // Adding 2^23 leaves the rounded integer in a float's low bits.
+    let bias = STEPS + (1 << 23) as f32;
+    let [low, high] = [
+        (x - x.simd_lt(zero).select(-fold, fold)) * scale + bias,
+        (y - y.simd_lt(zero).select(-fold, fold)) * scale + bias,
+    ];
+    let packed = (low.to_bits() & 0x7ff) | ((high.to_bits() & 0x7ff) << 11u32);
+    (sum.simd_gt(1e-30) & sum.simd_lt(1e30)).select(packed, zero.to_bits() | 0x7ff)
 }
 
 /// Chris Wellons's `lowbias32` permutation, on a number or a vector.

@@ -67,7 +67,8 @@ fn awkward_values_have_defined_results() {
 
 #[test]
 fn halves_match_the_ieee_format() {
-    let packed = evaluate(&[1.0, 0.0, -3.0, f32::NAN, 65504.0, 0.1], |x| x.pack_halves(0.5, 2f32.powi(-15)));
+    let packed =
+        evaluate(&[1.0, 0.0, -3.0, f32::NAN, 1e9, 0.1], |x| x.pack_halves(0.5, 2f32.powi(-15), 0x7bff));
     let expected = [0x3c00, 0, 0, 0, 0x7bff, 0x2e66].map(|low: u32| 0x3800 << 16 | low);
     assert_eq!(packed.into_iter().map(f32::to_bits).collect::<Vec<_>>(), expected);
 }

@@ -19,7 +19,8 @@ pub struct SpriteRecord {
     pub rotation: u16,
     /// An index into the frame's styles.
     pub style: u16,
-    /// Bits 0 to 10 and 11 to 21: the unit axis, octahedral about Z, each `round(x * 1023) + 1023`.
+    /// Bits 0 to 10 and 11 to 21: the unit axis, octahedral about Z, each `round(x * 1023) + 1023`;
+    /// the first is 2047 if there is no axis.
     /// Bits 22 to 31: the sheet's cell.
     pub axis_and_cell: u32,
 }
@@ -35,7 +36,7 @@ pub struct Sprite {
     pub color: [f32; 4],
     /// Degrees anticlockwise, from 0 to 360.
     pub rotation: f32,
-    /// The unit axis, for styles that face along or across one.
+    /// The unit axis, or zero, for styles that face along or across one.
     pub axis: [f32; 3],
     /// The sheet's cell, in its style's `frame_steps`.
     pub cell: u16,
@@ -47,7 +48,8 @@ pub struct Sprite {
 const SIZE_BIAS: u32 = (127 - 31) << 23;
 const COLOR_BIAS: u32 = (127 - 15) << 23;
 const AXIS_STEPS: f32 = 1023.0;
-const LARGEST_HALF: f32 = 65504.0;
+/// The bits of the greatest finite IEEE half.
+const LARGEST_HALF: u16 = 0x7bff;
 
 fn widen(packed: u16, bias: u32) -> f32 {
     let value = f32::from_bits((u32::from(packed) << 13) + bias);
@@ -67,7 +69,7 @@ impl SpriteRecord {
             size: self.size.map(|packed| widen(packed, SIZE_BIAS)),
             color: self.color.map(|packed| widen(packed, COLOR_BIAS)),
             rotation: f32::from(self.rotation) * (360.0 / 65536.0),
-            axis: axis.normalize().into(),
+            axis: if self.axis_and_cell & 0x7ff == 0x7ff { [0.0; 3] } else { axis.normalize().into() },
             cell: (self.axis_and_cell >> 22) as u16,
             style: self.style,
         }
@@ -82,7 +84,7 @@ pub(crate) struct Unpacked<'g> {
     pub rotation: Num<'g>,
     /// An integer.
     pub style: Num<'g>,
-    /// Of any length. Where it is zero the sprite gets no size.
+    /// Of any length.
     pub axis: Option<Vector<'g>>,
     pub cell: Num<'g>,
 }
@@ -90,24 +92,29 @@ pub(crate) struct Unpacked<'g> {
 impl<'g> Unpacked<'g> {
     /// The record's words, as a little-endian processor lays them out.
     pub fn pack(&self) -> [Num<'g>; 8] {
-        let mut size = self.size[0].pack_halves(self.size[1], f32::from_bits(SIZE_BIAS));
-        let mut axis_and_cell = self.cell.to_int() << 22;
-        if let Some(axis) = self.axis {
-            let sum = axis[0].abs() + axis[1].abs() + axis[2].abs();
-            let steps = axis * (AXIS_STEPS / sum);
-            for (own, other, shift) in [(steps[0], steps[1], 0), (steps[1], steps[0], 11)] {
-                let folded = own.less(0.0).select(other.abs() - AXIS_STEPS, AXIS_STEPS - other.abs());
-                let biased = axis[2].less(0.0).select(folded, own) + (AXIS_STEPS + 0.5);
-                axis_and_cell = axis_and_cell | (biased.clamp(0.0, 2.0 * AXIS_STEPS).to_int() << shift);
-            }
-            size = size & sum.greater(1e-30);
-        }
-        let rotation = (self.rotation * (65536.0 / 360.0) + 0.5).floor().to_int() & 0xffff;
-        let halves = |low: Num<'g>, high: Num<'g>| low.pack_halves(high, f32::from_bits(COLOR_BIAS));
-        let [red, green, blue] = [0, 1, 2].map(|channel| self.color[channel].clamp(0.0, LARGEST_HALF));
-        let [x, y, z] = [0, 1, 2].map(|axis| self.position[axis]);
-        let (red_green, blue_alpha) =
-            (halves(red, green), halves(blue, self.color[3].clamp(0.0, LARGEST_HALF)));
-        [x, y, z, size, red_green, blue_alpha, rotation | (self.style << 16), axis_and_cell]
+        let size = self.size[0].pack_halves(self.size[1], f32::from_bits(SIZE_BIAS), u16::MAX);
+        let cell = rounded(self.cell) << 22;
+        let axis_and_cell = self.axis.map_or(cell, |axis| axis[0].pack_direction(axis[1], axis[2]) | cell);
+        let halves =
+            |low: Num<'g>, high: Num<'g>| low.pack_halves(high, f32::from_bits(COLOR_BIAS), LARGEST_HALF);
+        let (Self { position, color, .. }, graph) = (self, self.rotation.graph());
+        let rotation = graph
+            .bits(0xffff)
+            .select(rounded((self.rotation * (1.0 / 360.0)).fract() * 65536.0), self.style << 16);
+        [
+            position[0],
+            position[1],
+            position[2],
+            size,
+            halves(color[0], color[1]),
+            halves(color[2], color[3]),
+            rotation,
+            axis_and_cell,
+        ]
     }
+}
+
+/// A float whose low 22 bits are `value`, rounded. That is cheaper than a conversion, which must saturate.
+fn rounded(value: Num) -> Num {
+    value + (3 << 22) as f32
 }

@@ -177,7 +177,7 @@ pub fn sprite<'g>(
     let seen = from_camera(cx, position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
     let mut record = Unpacked {
         position: seen,
-        size: size * cx.number(if fixed_axis == Some([0.0; 3]) { 0.0 } else { 1.0 }),
+        size,
         color,
         rotation: field(&sprite.rotation, "rotation", &[1], own_rotation)?[0],
         style: first_style.int_add(style),

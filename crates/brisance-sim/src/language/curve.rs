@@ -30,7 +30,7 @@ pub fn curve<'g>(
     if way == Interpolation::Linear && is_table(values) && positions.iter().enumerate().all(on_grid) {
         let place = ((x - first) * (1.0 / step)).clamp(0.0, spans);
         let (from, to) = (pick_matched(place, values), pick_matched(place, &values[1..]));
-        return Ok(from.zip(to, |from, to| from.mix(to, place.fract().saturate())));
+        return Ok(from.zip(to, |from, to| from.mix(to, place.fract())));
     }
     let mut sum = values[0];
     for (key, (at, value)) in positions.windows(2).zip(values.windows(2)).enumerate() {

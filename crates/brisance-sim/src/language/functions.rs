@@ -35,7 +35,7 @@ const FUNCTIONS: &[(&str, &str, Body)] = &[
     ("ceil", "x", Body::Each(|x| x[0].ceil())),
     ("round", "x", Body::Each(|x| x[0].round())),
     ("trunc", "x", Body::Each(|x| x[0].trunc())),
-    ("fract", "x", Body::Each(|x| x[0].fract().saturate())),
+    ("fract", "x", Body::Each(|x| x[0].fract())),
     ("sqrt", "x", Body::Each(|x| x[0].sqrt())),
     ("exp", "x", Body::Each(|x| x[0].exp())),
     ("log", "x", Body::Each(|x| x[0].log())),

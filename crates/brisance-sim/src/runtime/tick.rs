@@ -97,9 +97,7 @@ fn update_pages(
             pages = later;
             continue;
         }
-        if let Some(next) = later.first() {
-            simd.prefetch(&next.columns, next.len);
-        }
+        machine.expect(later.first().map_or(&[][..], |next| &next.columns), &[(); 0]);
         step.program.fetch(machine, rows, &page.columns[OWNER], page.len);
         machine.run_in_place(&step.program.kernel, &mut page.columns, page.len);
         for (output, found) in step.requests.iter().zip(&mut worker.requests) {

@@ -39,12 +39,10 @@ impl Sorter {
 
     fn radix_sort(&mut self, key_bits: u32) {
         let digit = |item: u64, pass: usize| (item >> (32 + pass as u32 * DIGIT_BITS)) as usize % DIGITS;
-        let mut counts = [[0u32; DIGITS]; 3];
-        for &item in &self.items {
-            (0..3).for_each(|pass| counts[pass][digit(item, pass)] += 1);
-        }
         self.spare.resize(self.items.len(), 0);
-        for (pass, next) in counts.iter_mut().enumerate().take(key_bits.div_ceil(DIGIT_BITS) as usize) {
+        for pass in 0..key_bits.div_ceil(DIGIT_BITS) as usize {
+            let mut next = [0u32; DIGITS];
+            self.items.iter().for_each(|&item| next[digit(item, pass)] += 1);
             next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
             for &item in &self.items {
                 let next = &mut next[digit(item, pass)];

@@ -1,6 +1,6 @@
 //! Runs the view kernels, and puts each record in its place.
 
-use brisance_kernel::BLOCK;
+use brisance_kernel::{BLOCK, prefetch};
 
 use super::EffectView;
 use super::layout::{Arrange, HIDDEN, Layout, Run};
@@ -76,6 +76,7 @@ pub struct Writer {
     frame: Buffer,
     /// Records on their way to scattered places.
     staging: Buffer,
+    places: Vec<u32>,
     sorter: Sorter,
 }
 
@@ -112,11 +113,10 @@ impl Writer {
                     Some(start) => _ = workers.run(self.frame.job(pages, sprite.records, start, keyed), work),
                     None => {
                         for wave in pages.chunks(workers.wave()) {
-                            let is_shown = |&slot: &u32| destination.cursors[slot as usize] != HIDDEN;
-                            if wave.iter().any(|page| page.owners().iter().any(is_shown)) {
+                            if self.find_places(wave, sprite.records, &mut destination.cursors) {
                                 self.staging.reserve(wave.len() * BLOCK * sprite.records, keyed);
                                 workers.run(self.staging.job(wave, sprite.records, 0, keyed), work);
-                                self.scatter(wave, sprite.records, &mut destination.cursors, keyed);
+                                self.scatter(keyed);
                             }
                         }
                     }
@@ -150,30 +150,44 @@ impl Writer {
         }
     }
 
-    /// Moves staged records to their instances' cursors, a run of one instance at a time.
-    fn scatter(&mut self, pages: &[Page], each: usize, cursors: &mut [u32], keyed: bool) {
-        let mut from = 0;
-        for run in pages.iter().flat_map(|page| page.owners().chunk_by(|a, b| a == b)) {
-            let (cursor, len) = (&mut cursors[run[0] as usize], run.len() * each);
-            if *cursor != HIDDEN {
-                let to = *cursor as usize;
-                *cursor += len as u32;
-                copy(&mut self.frame.records[to..to + len], &self.staging.records[from..from + len]);
-                if keyed {
-                    copy(&mut self.frame.keys[to..to + len], &self.staging.keys[from..from + len]);
+    /// Notes where each record of these pages will go, and starts fetching those places, which lie all
+    /// over the frame. Returns whether any is shown.
+    fn find_places(&mut self, pages: &[Page], each: usize, cursors: &mut [u32]) -> bool {
+        let (base, mut any_shown) = (self.frame.records.as_ptr().addr(), false);
+        self.places.clear();
+        let mut next_place = |slot: u32| {
+            let cursor = &mut cursors[slot as usize];
+            let (place, shown) = (*cursor, *cursor != HIDDEN);
+            *cursor += u32::from(shown);
+            any_shown |= shown;
+            prefetch(base + if shown { place as usize * size_of::<Record>() } else { 0 });
+            place
+        };
+        for owners in pages.iter().map(Page::owners) {
+            match each {
+                1 => self.places.extend(owners.iter().map(|&slot| next_place(slot))),
+                _ => self.places.extend(
+                    owners.iter().flat_map(|&slot| std::iter::repeat_n(slot, each)).map(&mut next_place),
+                ),
+            }
+        }
+        any_shown
+    }
+
+    /// Moves staged records to their places.
+    fn scatter(&mut self, keyed: bool) {
+        fn scatter<T: Copy>(from: &[T], places: &[u32], to: &mut [T]) {
+            for (&item, &place) in from.iter().zip(places) {
+                // A hidden record's place lies beyond the frame.
+                if let Some(place) = to.get_mut(place as usize) {
+                    *place = item;
                 }
             }
-            from += len;
         }
-    }
-}
-
-/// Small effects' particles alternate, and a single one is not worth a library call.
-#[inline(always)]
-fn copy<T: Copy>(to: &mut [T], from: &[T]) {
-    match (to, from) {
-        ([to], [from]) => *to = *from,
-        (to, from) => to.copy_from_slice(from),
+        scatter(&self.staging.records, &self.places, &mut self.frame.records);
+        if keyed {
+            scatter(&self.staging.keys, &self.places, &mut self.frame.keys);
+        }
     }
 }
 
@@ -187,10 +201,11 @@ fn view_pages(
     worker.prepare(program, &uniforms);
     let (simd, each, mut start) = (worker.machine.simd(), job.each, 0);
     for (index, page) in job.pages.iter().enumerate() {
-        if let Some(next) = job.pages.get(index + 1) {
-            simd.prefetch(&next.columns, next.len);
-        }
         let place = start..start + page.len * each;
+        worker.machine.expect(
+            job.pages.get(index + 1).map_or(&[][..], |next| &next.columns),
+            &job.records[place.clone()],
+        );
         program.fetch(&mut worker.machine, rows, &page.columns[OWNER], page.len);
         for joint in 0..each {
             if each > 1 {

@@ -24,6 +24,16 @@ fn a_record_holds_the_particles_look() {
 }
 
 #[test]
+fn a_sprite_without_its_axis_has_no_area() {
+    for fields in ["facing = 'along'", "facing = 'across'", "facing = 'along', axis = [0, 0, 0]"] {
+        let mut scene = Scene::new(&format!("[layers.a]\nspawn = {{ burst = 1 }}\nsprite = {{ {fields} }}"));
+        scene.run(1);
+        let frame = scene.world.frame(&Camera::default());
+        assert_eq!(frame.quad(&frame.sprites[0].unpack()).corners, [[0.0, 0.0, -10.0]; 4]);
+    }
+}
+
+#[test]
 fn a_quad_turns_anticlockwise_about_its_pivot() {
     let text = "[layers.a]\nspawn = { burst = 1 }\nsize = [2, 4]\nrotation = 90\nsprite = { pivot = [0.5, 1], sheet = [2, 2], frame = 1 }";
     let mut scene = Scene::new(text);
