@@ -2,6 +2,8 @@
 
 mod check;
 mod convert;
+mod footage;
+mod looks;
 mod manual;
 mod mistakes;
 mod new;

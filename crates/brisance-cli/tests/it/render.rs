@@ -18,11 +18,12 @@ fn spray() -> Project {
 /// Lays rows of pixels on a picture. Those that are `None` leave it as it is.
 fn paste(
     picture: &mut Picture,
+    stride: usize,
     [left, top, width]: [usize; 3],
     pixels: impl Iterator<Item = Option<[u8; 4]>>,
 ) {
     for (index, pixel) in pixels.enumerate() {
-        let place = &mut picture[(top + index / width) * WIDTH + left + index % width];
+        let place = &mut picture[(top + index / width) * stride + left + index % width];
         *place = pixel.unwrap_or(*place);
     }
 }
@@ -46,6 +47,7 @@ impl Project {
                 .map(|p| Some([p[0], p[1], p[2], *p.get(3).unwrap_or(&255)]));
             paste(
                 &mut picture,
+                reader.info().width as usize,
                 [control.x_offset, control.y_offset, info.width].map(|value| value as usize),
                 pixels,
             );
@@ -54,7 +56,7 @@ impl Project {
         (0..count).map(frame).collect()
     }
 
-    fn still(&self, path: &str) -> Picture {
+    pub fn still(&self, path: &str) -> Picture {
         let [(picture, _)] = self.png(path).try_into().unwrap();
         picture
     }
@@ -67,7 +69,7 @@ impl Project {
         let mut picture = vec![[0; 4]; WIDTH * usize::from(decoder.height())];
         let show = |frame: gif::Frame| {
             let pixels = frame.buffer.as_chunks::<4>().0.iter().map(|pixel| (pixel[3] > 0).then_some(*pixel));
-            paste(&mut picture, [frame.left, frame.top, frame.width].map(usize::from), pixels);
+            paste(&mut picture, WIDTH, [frame.left, frame.top, frame.width].map(usize::from), pixels);
             let shown = picture.clone();
             if frame.dispose == gif::DisposalMethod::Background {
                 picture.fill([0; 4]);

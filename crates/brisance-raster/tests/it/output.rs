@@ -8,24 +8,19 @@ use brisance_sim::Projection;
 
 use crate::stage::{Stage, assert_rgb, pass, texture};
 
-fn linear() -> Stage {
-    let mut stage = Stage::new(4, 4);
-    (stage.color_space, stage.scene.color_space) = (ColorSpace::Linear, ColorSpace::Linear);
-    stage
-}
-
 #[test]
 fn light_is_blended_then_encoded() {
     assert_rgb(
-        linear().cover(pass(Blend::Alpha), [1.0, 0.25, 0.004, 0.5]).first_pixel(),
+        Stage::linear(4, 4).cover(pass(Blend::Alpha), [1.0, 0.25, 0.004, 0.5]).first_pixel(),
         [0.7354, 0.3886, 0.0258],
     );
 }
 
 #[test]
 fn highlights_roll_off_through_yellow_to_white() {
-    let glow =
-        |power: f32| linear().cover(pass(Blend::Add), [power, power * 0.25, power * 0.02, 1.0]).first_pixel();
+    let glow = |power: f32| {
+        Stage::linear(4, 4).cover(pass(Blend::Add), [power, power * 0.25, power * 0.02, 1.0]).first_pixel()
+    };
     let [dim, bright, blinding] = [1.0, 6.0, 500.0].map(glow);
     assert!(dim[0] < bright[0] && bright[0] < 255, "{dim:?} {bright:?}");
     assert!(dim[1] < 150 && bright[1] > 235 && bright[2] < 160, "{dim:?} {bright:?}");
@@ -35,7 +30,7 @@ fn highlights_roll_off_through_yellow_to_white() {
 #[test]
 fn every_background_keeps_its_colour() {
     for byte in 0..=255u8 {
-        let mut stage = linear();
+        let mut stage = Stage::linear(4, 4);
         stage.scene.background = Some([f32::from(byte) / 255.0, f32::from(byte / 2) / 255.0, 0.0]);
         assert_eq!(stage.cover(pass(Blend::Add), [0.0; 4]).first_pixel(), [byte, byte / 2, 0, 255]);
     }

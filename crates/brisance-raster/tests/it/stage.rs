@@ -84,6 +84,13 @@ impl Stage {
         }
     }
 
+    /// The same, in linear light.
+    pub fn linear(width: u32, height: u32) -> Self {
+        let mut stage = Self::new(width, height);
+        (stage.color_space, stage.scene.color_space) = (ColorSpace::Linear, ColorSpace::Linear);
+        stage
+    }
+
     /// Starts a batch.
     pub fn material(&mut self, passes: impl Into<Vec<Pass>>) -> &mut Style {
         let (material, start) = (self.materials.len() as u32, self.sprites.len());
@@ -156,6 +163,14 @@ impl Stage {
 
     pub fn draw(&self) -> Image {
         self.draw_on(&mut Renderer::new()).unwrap().clone()
+    }
+
+    /// The picture's light, row by row.
+    pub fn light(&self) -> Vec<[f32; 4]> {
+        let (mut renderer, [width, height]) =
+            (Renderer::new(), self.camera.viewport.map(|side| side as usize));
+        let light = renderer.draw_light(&self.frame(), &self.scene, self).unwrap();
+        (0..width * height).map(|at| light.pixel(at % width, at / width)).collect()
     }
 
     pub fn first_pixel(&self) -> [u8; 4] {
