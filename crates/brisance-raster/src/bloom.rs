@@ -121,7 +121,7 @@ fn weights(height: usize) -> impl Iterator<Item = f32> {
 }
 
 fn halved(side: usize) -> usize {
-    (side + MARGIN + 1) / 2
+    (side + MARGIN).div_ceil(2)
 }
 
 impl Level {
