@@ -26,7 +26,7 @@ struct Linker<'a, 'g> {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind<'a> {
     Update,
-    PartialUpdate,
+    GeneralUpdate,
     /// With what it reads of its source.
     Birth(&'a BTreeSet<Slot>),
 }
@@ -107,7 +107,7 @@ impl<'g> Linker<'_, 'g> {
             columns: columns.len() + 1,
             anchored: positions.filter(|_| plan.space == Space::World).collect(),
             update: self.step(index, update, Kind::Update),
-            partial_update: self.step(index, update, Kind::PartialUpdate),
+            general_update: self.step(index, update, Kind::GeneralUpdate),
             cast: (!update.ray.is_empty()).then(|| CastProgram {
                 program: self.reader(index, &update.ray),
                 filter: plan.layer.iter().flat_map(|layer| &layer.motion).find_map(|step| match step {
@@ -122,6 +122,12 @@ impl<'g> Linker<'_, 'g> {
         }
     }
 
+    /// Simplifies formulas for instances whose scale is 1.
+    fn unscale(&self, roots: &mut [Num<'g>]) {
+        let cx = self.cx;
+        cx.graph.substitute(roots, |id| (cx.graph.input(id) == cx.scale()).then(|| cx.number(1.0)));
+    }
+
     /// A program that leaves `roots` in the first registers.
     fn reader(&self, pool: usize, roots: &[Num<'g>]) -> Program {
         let outputs: Vec<_> = (0..).map(Place::Register).zip(roots.iter().copied()).collect();
@@ -131,7 +137,7 @@ impl<'g> Linker<'_, 'g> {
     fn step(&self, pool: usize, step: &Step<'g>, kind: Kind) -> StepProgram {
         let cx = self.cx;
         let ticking =
-            if kind == Kind::PartialUpdate { cx.instance(Row::Clock, 0) } else { cx.graph.truth(true) };
+            if kind == Kind::GeneralUpdate { cx.instance(Row::Clock, 0) } else { cx.graph.truth(true) };
         let column = |(&slot, &column): (&Slot, &usize)| {
             (Place::Column(column), ticking.select(step.slots[&slot], cx.input(Input::State(slot))))
         };
@@ -149,6 +155,11 @@ impl<'g> Linker<'_, 'g> {
         }
         let birth_inputs = registers.len();
         outputs.extend((DIED..).map(Place::Register).zip(registers));
+        if kind == Kind::Update {
+            let mut roots: Vec<_> = outputs.iter().map(|&(_, root)| root).collect();
+            self.unscale(&mut roots);
+            outputs.iter_mut().zip(roots).for_each(|(output, root)| output.1 = root);
+        }
         let captures = if let Kind::Birth(captures) = kind { Some(captures) } else { None };
         StepProgram { program: self.program(pool, &outputs, birth_inputs, captures), requests, birth_inputs }
     }
@@ -158,7 +169,7 @@ impl<'g> Linker<'_, 'g> {
         let program = |roots: &[Num<'g>]| self.reader(pool, roots);
         let record = &look.sprite.record[..if keyed { KEY + 1 } else { KEY }];
         let mut unscaled = record.to_vec();
-        cx.graph.substitute(&mut unscaled, |id| (cx.graph.input(id) == cx.scale()).then(|| cx.number(1.0)));
+        self.unscale(&mut unscaled);
         Some(SpritePrograms {
             pool,
             material: Arc::new(Material {

@@ -57,10 +57,10 @@ pub struct PoolPrograms {
     pub columns: usize,
     /// The columns that are measured from the anchor, with their axes.
     pub anchored: Vec<(usize, usize)>,
-    /// For ticks that every instance takes.
+    /// For particles that all take the tick, when no instance is scaled.
     pub update: StepProgram,
-    /// For ticks that some instances sit out.
-    pub partial_update: StepProgram,
+    /// For any other tick.
+    pub general_update: StepProgram,
     pub cast: Option<CastProgram>,
 }
 

@@ -1,6 +1,6 @@
 //! The particles of one layer, from all instances, in order of birth.
 
-use brisance_kernel::{BLOCK, Lanes};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Simd};
 
 use crate::compile::program::OWNER;
 
@@ -14,6 +14,18 @@ pub struct Page {
 impl Page {
     pub fn owners(&self) -> &[u32] {
         &self.columns[OWNER][..self.len]
+    }
+
+    /// The lanes whose instance passes a test.
+    #[inline]
+    pub fn lanes_of(&self, test: impl Fn(usize) -> bool) -> LaneSet {
+        LaneSet::of(self.owners(), |slot| test(slot as usize))
+    }
+
+    /// Closes the gaps that these lanes leave.
+    pub fn remove(&mut self, simd: Simd, lanes: &LaneSet) {
+        simd.remove(&mut self.columns, self.len, lanes);
+        self.len -= lanes.len();
     }
 
     /// Takes as many of `lanes` of other columns as fit, and returns how many.
@@ -36,11 +48,13 @@ pub struct Pool {
     /// Live particles, in all and for each instance.
     pub len: usize,
     pub live: Vec<u32>,
+    /// At most how many particles of killed instances it still holds. Their `live` is 0 already.
+    pub killed: usize,
 }
 
 impl Pool {
     pub fn new(columns: usize) -> Self {
-        Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new() }
+        Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new(), killed: 0 }
     }
 
     /// Adds the first `len` lanes of `columns`. The caller has counted them in `live`.
@@ -66,6 +80,20 @@ impl Pool {
             self.spare
                 .resize_with(more, || Page { columns: vec![Lanes::default(); self.columns].into(), len: 0 });
         }
+    }
+
+    /// Removes the particles of killed instances. Those are mostly old, so the search tends to end early.
+    pub fn purge(&mut self, simd: Simd) {
+        let remaining = self.len.saturating_sub(std::mem::take(&mut self.killed));
+        for page in &mut self.pages {
+            if self.len == remaining {
+                break;
+            }
+            let killed = page.lanes_of(|slot| self.live[slot] == 0);
+            page.remove(simd, &killed);
+            self.len -= killed.len();
+        }
+        self.tidy();
     }
 
     /// Joins neighbours that deaths have left with one page's worth or less.

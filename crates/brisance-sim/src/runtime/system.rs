@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brisance_kernel::{LaneSet, Simd};
+use brisance_kernel::Simd;
 use glam::{DVec3, Vec3};
 
 use super::births::Requests;
@@ -86,6 +86,7 @@ impl System {
         self.instances.end(slot);
         for (index, pool) in self.pools.iter_mut().enumerate() {
             let live = std::mem::take(&mut pool.live[slot]) as usize;
+            pool.killed += live;
             self.counters.alive -= if index == ROOT { 0 } else { live };
         }
         self.has_killed = true;
@@ -98,18 +99,7 @@ impl System {
         }
         let slots = &self.instances.slots;
         self.requests.roots.retain(|&slot| slots[slot as usize].alive);
-        for pool in &mut self.pools {
-            for page in &mut pool.pages {
-                let (mut killed, len) = (LaneSet::default(), page.len);
-                for lane in (0..len).filter(|&lane| !slots[page.columns[OWNER][lane] as usize].alive) {
-                    killed.insert(lane);
-                    page.len -= 1;
-                }
-                simd.remove(&mut page.columns, len, &killed);
-                pool.len -= len - page.len;
-            }
-            pool.tidy();
-        }
+        self.pools.iter_mut().for_each(|pool| pool.purge(simd));
         self.instances.sweep();
         self.revision += 1;
     }
@@ -119,8 +109,8 @@ impl System {
         self.purge(update.workers.simd());
         for index in 0..self.advance_clocks(update.sink.seconds, update.settings) {
             update.sink.tick = index;
-            let everyone = self.begin_tick(index, update.viewer);
-            self.tick(everyone, update);
+            let ticking = self.begin_tick(index, update.viewer);
+            self.tick(ticking, update);
             let mut any_ended = false;
             while let Some(slot) = self.emptied.pop() {
                 let instance = &self.instances.slots[slot as usize];
@@ -173,9 +163,9 @@ impl System {
         longest
     }
 
-    /// Readies the rows for tick `index` of this update. Returns whether every instance takes it.
-    fn begin_tick(&mut self, index: u32, viewer: Option<DVec3>) -> bool {
-        let mut everyone = true;
+    /// Readies the rows for tick `index` of this update. Returns how many instances take it.
+    fn begin_tick(&mut self, index: u32, viewer: Option<DVec3>) -> usize {
+        let mut count = 0;
         for used in 0..self.instances.used.len() {
             let slot = self.instances.used[used] as usize;
             let instance = &mut self.instances.slots[slot];
@@ -187,7 +177,7 @@ impl System {
             let seconds = ((ticks as f64 - f64::from(self.programs.warm_up)) * self.programs.tick) as f32;
             *self.instances.row(Row::Clock, slot) =
                 [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask];
-            everyone &= ticking;
+            count += usize::from(ticking);
             if ticking
                 && moving
                 && let Some(shift) = self.instances.travel(slot, index)
@@ -204,7 +194,7 @@ impl System {
             }
         }
         self.follow_anchors();
-        everyone
+        count
     }
 
     /// Keeps particles where they are in the world when their anchors have moved.

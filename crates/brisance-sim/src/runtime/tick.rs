@@ -1,6 +1,6 @@
 //! One tick: a pass over each pool, then the births that it asked for.
 
-use brisance_kernel::{BLOCK, Lanes, Machine};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine};
 
 use super::instances::Instances;
 use super::pool::Page;
@@ -9,6 +9,9 @@ use super::workers::{Job, Worker};
 use crate::compile::ROOT;
 use crate::compile::program::{DIED, OWNER, RequestOutput, StepProgram};
 use crate::language::Row;
+
+/// When so few instances tick, copying their particles out and back beats running over all of them.
+const SPARSE_BELOW_ONE_IN: usize = 6;
 
 impl Job for &mut [Page] {
     fn pages(&self) -> usize {
@@ -21,23 +24,26 @@ impl Job for &mut [Page] {
 }
 
 impl System {
-    /// `everyone` says that no instance sits this tick out.
-    pub(super) fn tick(&mut self, everyone: bool, update: &mut Update) {
+    /// `ticking` is how many of the instances take this tick.
+    pub(super) fn tick(&mut self, ticking: usize, update: &mut Update) {
         let workers = &mut *update.workers;
         self.step_state(&mut workers.all[0]);
         self.bear_roots(&mut workers.all[0]);
+        let sparse = ticking * SPARSE_BELOW_ONE_IN < self.instances.used.len();
+        let plain = self.instances.scaled == 0 && (sparse || ticking == self.instances.used.len());
+        let update_pages = if sparse { update_ticking_lanes } else { update_whole_pages };
         for (index, (pool, programs)) in self.pools.iter_mut().zip(&self.programs.pools).enumerate() {
             if pool.len == 0 {
                 continue;
             }
-            let step = if everyone { &programs.update } else { &programs.partial_update };
+            let step = if plain { &programs.update } else { &programs.general_update };
             if let Some(cast) = &programs.cast {
                 update.rays.cast(cast, pool, &self.instances, &mut workers.all[0], update.caster);
             }
             let (instances, before) = (&self.instances, pool.len);
-            for worker in workers.run(&mut pool.pages[..], |worker, pages| {
-                update_pages(worker, step, instances, everyone, pages)
-            }) {
+            for worker in
+                workers.run(&mut pool.pages[..], |worker, pages| update_pages(worker, step, instances, pages))
+            {
                 pool.len -= worker.deaths.len();
                 for slot in worker.deaths.drain(..) {
                     pool.live[slot as usize] -= 1;
@@ -79,39 +85,86 @@ impl System {
     }
 }
 
-fn update_pages(
+fn update_whole_pages(
     worker: &mut Worker,
     step: &StepProgram,
     instances: &Instances,
-    everyone: bool,
     mut pages: &mut [Page],
 ) {
     worker.prepare(&step.program, &instances.uniforms);
-    let (rows, clocks) = (&instances.rows, &instances.rows[Row::Clock.index()]);
-    if worker.requests.len() < step.requests.len() {
-        worker.requests.resize_with(step.requests.len(), Vec::new);
-    }
-    let (simd, machine) = (worker.machine.simd(), &mut worker.machine);
     while let [page, later @ ..] = pages {
-        if !everyone && page.owners().iter().all(|&slot| clocks[slot as usize][0] == 0) {
-            pages = later;
-            continue;
-        }
-        machine.expect(later.first().map_or(&[][..], |next| &next.columns), &[(); 0]);
-        step.program.fetch(machine, rows, &page.columns[OWNER], page.len);
-        machine.run_in_place(&step.program.kernel, &mut page.columns, page.len);
-        for (output, found) in step.requests.iter().zip(&mut worker.requests) {
-            output.collect(machine, page.owners(), found);
-        }
-        let died = simd.nonzero(&machine.registers()[DIED], page.len);
+        worker.machine.expect(later.first().map_or(&[][..], |next| &next.columns), &[(); 0]);
+        let died = update_block(worker, step, instances, &mut page.columns, page.len);
         if !died.is_empty() {
-            let before = worker.deaths.len();
-            worker.deaths.extend(died.iter().map(|lane| page.columns[OWNER][lane]));
-            simd.remove(&mut page.columns, page.len, &died);
-            page.len -= worker.deaths.len() - before;
+            page.remove(worker.machine.simd(), &died);
         }
         pages = later;
     }
+}
+
+/// Takes as many pages at a time as have a block of ticking lanes between them.
+fn update_ticking_lanes(
+    worker: &mut Worker,
+    step: &StepProgram,
+    instances: &Instances,
+    mut pages: &mut [Page],
+) {
+    worker.prepare(&step.program, &instances.uniforms);
+    let (mut block, mut chosen) = (std::mem::take(&mut worker.nursery), std::mem::take(&mut worker.chosen));
+    let clocks = &instances.rows[Row::Clock.index()];
+    block.resize(block.len().max(pages.first().map_or(0, |page| page.columns.len())), Lanes::default());
+    while !pages.is_empty() {
+        let mut len = 0;
+        for page in &*pages {
+            let ticking = page.lanes_of(|slot| clocks[slot][0] != 0);
+            if len + ticking.len() > BLOCK {
+                break;
+            }
+            for lane in ticking.iter() {
+                block.iter_mut().zip(&page.columns).for_each(|(to, from)| to[len] = from[lane]);
+                len += 1;
+            }
+            chosen.push(ticking);
+        }
+        let (done, later) = pages.split_at_mut(chosen.len());
+        let (mut deaths, mut from) =
+            (update_block(worker, step, instances, &mut block, len).iter().peekable(), 0);
+        for (page, ticking) in done.iter_mut().zip(chosen.drain(..)) {
+            let mut died = LaneSet::default();
+            for lane in ticking.iter() {
+                page.columns.iter_mut().zip(&block).for_each(|(to, updated)| to[lane] = updated[from]);
+                if deaths.next_if_eq(&from).is_some() {
+                    died.insert(lane);
+                }
+                from += 1;
+            }
+            page.remove(worker.machine.simd(), &died);
+        }
+        pages = later;
+    }
+    (worker.nursery, worker.chosen) = (block, chosen);
+}
+
+/// Notes the requests and the deaths of the first `len` lanes, and returns those that died.
+fn update_block(
+    worker: &mut Worker,
+    step: &StepProgram,
+    instances: &Instances,
+    columns: &mut [Lanes],
+    len: usize,
+) -> LaneSet {
+    let Worker { machine, requests, deaths, .. } = worker;
+    step.program.fetch(machine, &instances.rows, &columns[OWNER], len);
+    machine.run_in_place(&step.program.kernel, columns, len);
+    if requests.len() < step.requests.len() {
+        requests.resize_with(step.requests.len(), Vec::new);
+    }
+    for (output, found) in step.requests.iter().zip(requests) {
+        output.collect(machine, &columns[OWNER][..len], found);
+    }
+    let died = machine.simd().nonzero(&machine.registers()[DIED], len);
+    died.iter().for_each(|lane| deaths.push(columns[OWNER][lane]));
+    died
 }
 
 impl RequestOutput {

@@ -1,6 +1,6 @@
 //! Working memory, and the sharing of pages among threads.
 
-use brisance_kernel::{Lanes, Machine, Simd, StandardFloats};
+use brisance_kernel::{LaneSet, Lanes, Machine, Simd, StandardFloats};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::compile::program::{OWNER, Program};
@@ -16,13 +16,21 @@ pub struct Worker {
     pub deaths: Vec<u32>,
     /// For each emitter that a pool carries, the requests of a pass: instance, count and captures.
     pub requests: Vec<Vec<u32>>,
-    /// The columns of newborns, before they join their pool.
+    /// The columns of particles outside their pool: newborns, or the few that take a tick.
     pub nursery: Vec<Lanes>,
+    /// For each page that those few came from, their lanes.
+    pub chosen: Vec<LaneSet>,
 }
 
 impl Worker {
     pub fn new(simd: Simd) -> Self {
-        Self { machine: Machine::new(simd), deaths: Vec::new(), requests: Vec::new(), nursery: Vec::new() }
+        Self {
+            machine: Machine::new(simd),
+            deaths: Vec::new(),
+            requests: Vec::new(),
+            nursery: Vec::new(),
+            chosen: Vec::new(),
+        }
     }
 
     pub fn prepare(&mut self, program: &Program, uniforms: &[u32]) {
