@@ -31,7 +31,8 @@ pub struct Pass {
     #[serde(skip_serializing_if = "is_default")]
     pub soft: f32,
     /// Makes the pass bend the picture instead of colouring it, as hot air does. What is seen at a
-    /// fragment is fetched from `distortion * alpha * (2 * texel.rg - 1)` units further right and down.
+    /// fragment is fetched from `distortion * alpha * (2 * texel.rg - 1)` units further along the image's
+    /// own right and down.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distortion: Option<f32>,
     /// Stages that are applied in order, each to the colour so far, starting from the base colour.
@@ -174,7 +175,8 @@ pub enum BlendOperation {
     Max,
 }
 
-/// A base colour that follows the scene: `rgb = emissive + ambient * the scene's ambient light`, at most 1.
+/// A base colour that follows the scene: `rgb = emissive + ambient * the scene's ambient light + diffuse * the
+/// point lights`. Stored colours stop at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
