@@ -1,10 +1,10 @@
 //! The options that say what to load, and how.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use brisance::effect::limits::TICK;
 use brisance::formats::torque::{Profile, Torque};
-use brisance::formats::{BUILTIN_PREFIX, Options, ogre, oolite};
+use brisance::formats::{BUILTIN_PREFIX, Options, nebula, ogre, oolite};
 use brisance::{Library, Source, builtin_source};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -31,6 +31,10 @@ pub struct Sources {
     /// The simulation's fixed step, such as 0.01 or 1/30 [default: each effect's own]
     #[arg(long, value_name = "SECONDS", value_parser = tick, help_heading = "Loading")]
     tick: Option<f64>,
+
+    /// What a prefix of Nebula2's paths stands for, such as textures=art/hd; may be repeated
+    #[arg(long, value_name = "NAME=DIR", value_parser = assign, help_heading = "Loading")]
+    nebula_assign: Vec<(String, String)>,
 
     /// The Ogre to play scripts as
     #[arg(long, value_name = "VERSION", default_value = "classic", help_heading = "Loading")]
@@ -88,6 +92,14 @@ impl Sources {
             .reader(oolite::Oolite { detail })
             .reader(Torque { profile: self.torque_profile, exact: self.torque_exact })
             .sources(self.sources.iter().map(source));
+        let mut assigns = nebula::Assigns::default();
+        for (name, folder) in &self.nebula_assign {
+            assigns.set(name, folder);
+            if Path::new(folder).is_dir() {
+                loader = loader.assets(folder);
+            }
+        }
+        loader = loader.reader(nebula::Nebula { assigns });
         loader = self.root.iter().fold(loader, |loader, root| loader.root(root));
         loader = self.assets.iter().fold(loader, |loader, folder| loader.assets(folder));
         loader = self.dialect.iter().fold(loader, |loader, name| loader.dialect(name));
@@ -113,6 +125,10 @@ fn dialects() -> PossibleValuesParser {
 fn torque_profiles() -> impl TypedValueParser<Value = Profile> {
     PossibleValuesParser::new(Profile::ALL.map(Profile::name))
         .map(|name| Profile::from_name(&name).unwrap_or_default())
+}
+
+fn assign(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, folder)| (name.into(), folder.into())).ok_or("expected NAME=DIR")
 }
 
 fn tick(text: &str) -> Result<f64, String> {

@@ -15,6 +15,8 @@ mod load;
 mod lowering;
 mod model;
 pub mod native;
+#[cfg(feature = "nebula")]
+pub mod nebula;
 #[cfg(feature = "ogre")]
 pub mod ogre;
 #[cfg(feature = "oolite")]

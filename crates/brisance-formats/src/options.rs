@@ -29,6 +29,8 @@ impl Default for Options {
     fn default() -> Self {
         let readers: Vec<Arc<dyn Dialect>> = vec![
             Arc::new(crate::native::Native),
+            #[cfg(feature = "nebula")]
+            Arc::new(crate::nebula::Nebula::default()),
             #[cfg(feature = "ogre")]
             Arc::new(crate::ogre::Ogre::default()),
             #[cfg(feature = "oolite")]

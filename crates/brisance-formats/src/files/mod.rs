@@ -40,10 +40,14 @@ impl Files {
             let parts = file.path().rsplit('/').zip(written.rsplit('/'));
             parts.take_while(|(found, written)| found.eq_ignore_ascii_case(written)).count()
         };
-        let namesakes = self.0.iter().flat_map(|volume| volume.named(file_name(name)));
-        namesakes.min_by_key(|file| {
+        self.namesakes(name).min_by_key(|file| {
             (Reverse(likeness(file)), from.distance_to(file), file.file_name() != file_name(name))
         })
+    }
+
+    /// Every file with the same last part as `name`.
+    pub fn namesakes(&self, name: &str) -> impl Iterator<Item = File> {
+        self.0.iter().flat_map(move |volume| volume.named(file_name(name)))
     }
 
     /// The files with an extension (no dot, any case), nearest to `from` first.
