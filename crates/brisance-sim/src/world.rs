@@ -123,7 +123,8 @@ impl World {
         }
     }
 
-    /// Lets time pass, and runs the ticks that have fallen due. Only a positive, finite time counts.
+    /// Lets time pass, and runs the ticks that have fallen due. Only a positive, finite time counts, but a
+    /// time of 0 runs the warm-ups of new instances.
     ///
     /// Particles that collide with the scene meet only the [ground](Settings::ground).
     pub fn update(&mut self, seconds: impl Into<f64>) {
@@ -135,13 +136,11 @@ impl World {
         let (_floats, seconds) = (StandardFloats::enter(), seconds.into());
         self.events.clear();
         self.sounds.clear();
-        if !(seconds > 0.0 && seconds.is_finite()) {
+        if !(seconds >= 0.0 && seconds.is_finite()) {
             return;
         }
         let mut alive = self.particle_count();
-        for (effect, system) in
-            (0..).zip(&mut self.systems).filter(|(_, system)| !system.instances.used.is_empty())
-        {
+        for (effect, system) in (0..).zip(&mut self.systems).filter(|(_, system)| system.has_work(seconds)) {
             let others = alive - system.counters.alive;
             Uniform::Wind
                 .set(&mut system.instances.uniforms, &self.wind.unwrap_or(system.programs.default_wind));

@@ -84,6 +84,8 @@ impl Survey {
             let mut world = World::with_settings(self.settings.clone());
             let effect = world.add_compiled(effect);
             let instance = world.spawn(effect, self.spawn.clone().seed(self.seed.wrapping_add(run)));
+            // At time 0, a warm-up has already run.
+            world.update(0.0);
             let (mut now, mut frames) = (0.0, 0.0);
             for (time, tally) in &mut in_order {
                 while now < *time {

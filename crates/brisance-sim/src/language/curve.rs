@@ -121,5 +121,16 @@ pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) ->
     } else {
         line(0).when(x.less(first), line(1).when(x.less(second), line(2)))
     };
-    Ok(keyed + (x * frequency + phase / 360.0).sin_cos_turns().0.clamp(-1.0, 1.0) * amplitude)
+    Ok(if amplitude == 0.0 { keyed } else { keyed + wave(x * frequency + phase / 360.0, amplitude) })
+}
+
+/// A sine of `turns`, to within 3e-7 of its amplitude, in a third of the operations that a sine and cosine take.
+fn wave(turns: Num, amplitude: f32) -> Num {
+    /// Taylor's series of `sin(2π t)`, the highest odd power first.
+    const SERIES: [f32; 6] =
+        [-15.094_643, 42.058_693, -76.705_86, 81.605_25, -41.341_7, std::f32::consts::TAU];
+    // The triangle wave with the same zeros and crests stays within a quarter turn.
+    let folded = ((turns - 0.25).fract() - 0.5).abs() - 0.25;
+    let (square, [highest, rest @ ..]) = (folded * folded, SERIES.map(|term| term * amplitude));
+    folded * rest.into_iter().fold(turns.graph().number(highest), |sum, term| sum * square + term)
 }

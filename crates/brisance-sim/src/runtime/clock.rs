@@ -51,7 +51,7 @@ impl Clock {
             false => (behind + slack) as u64,
         };
         let skipped = due.saturating_sub(most.into());
-        let each = 1.0 / elapsed;
+        let each = if elapsed > 0.0 { 1.0 / elapsed } else { 0.0 };
         let first = (self.ahead + skipped as f64 + 1.0) * each;
         self.ticks = self.ticks.wrapping_add(skipped);
         self.ahead = due as f64 - behind;

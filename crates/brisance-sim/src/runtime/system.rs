@@ -104,6 +104,11 @@ impl System {
         self.revision += 1;
     }
 
+    /// Whether an update has anything to do. One of no time still runs the warm-ups of new instances.
+    pub fn has_work(&self, seconds: f64) -> bool {
+        self.instances.used.iter().any(|&slot| seconds > 0.0 || self.instances.slots[slot as usize].cold)
+    }
+
     /// Runs the ticks that are due.
     pub fn update(&mut self, update: &mut Update) {
         self.purge(update.workers.simd());

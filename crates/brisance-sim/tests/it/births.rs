@@ -194,6 +194,11 @@ fn a_warm_up_has_run_before_the_first_frame() {
     let particles = scene.run(1);
     assert_eq!((particles.len(), scene.world.sounds().len()), (70, 0));
     assert_near(&[particles[0].rotation], &[-6.95], 1e-4);
+
+    let mut paused = Scene::new(&format!("warm_up = 7.05\n{text}"));
+    paused.world.update(0.0);
+    assert_eq!(paused.world.particle_count(), 70);
+    assert_eq!(paused.run(1), particles);
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub(super) struct Playback {
 
 impl Playback {
     pub fn advance_to(&mut self, time: f64) {
+        // At time 0, a warm-up has already run.
+        self.world.update(0.0);
         while self.time < time {
             let next = time.min(self.time + 1.0);
             self.world.update(next - self.time);
