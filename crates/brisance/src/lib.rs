@@ -36,6 +36,7 @@
 //! | Feature | Adds | Default |
 //! |---|---|---|
 //! | `gltf` | the reader of glTF and GLB models | on |
+//! | `nebula` | the reader of Nebula2's scenes | on |
 //! | `ogre` | the reader of Ogre's particle scripts | on |
 //! | `render` | the software renderer, and picture files | on |
 //! | `schema` | the JSON Schema of native files, for tools | off |

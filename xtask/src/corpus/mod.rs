@@ -1,5 +1,6 @@
 //! Checks against real effect files, which cannot be part of the repository. Each dialect has a module.
 
+mod nebula;
 mod ogre;
 mod oolite;
 mod project;
@@ -12,8 +13,8 @@ use anyhow::{Context, Result, ensure};
 
 type Check = fn(&Arguments, &mut Report) -> Result<()>;
 
-const DIALECTS: [(&str, Check); 3] =
-    [("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
+const DIALECTS: [(&str, Check); 4] =
+    [("nebula", nebula::check), ("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,6 +6,7 @@ mod footage;
 mod looks;
 mod manual;
 mod mistakes;
+mod nebula;
 mod new;
 mod ogre;
 mod play;

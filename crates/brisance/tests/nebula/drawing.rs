@@ -71,7 +71,8 @@ fn a_stretched_quad_reaches_its_tail() {
 fn a_ribbon_bends_with_the_flight() {
     let all = quads(variant("smooth"), 1.0);
     assert_eq!(all.len(), 8);
-    let last_with = |v: f32| all.iter().map(|(quad, _)| quad).rfind(|quad| quad.uvs.contains(&[0.0, v])).unwrap();
+    let last_with =
+        |v: f32| all.iter().map(|(quad, _)| quad).rfind(|quad| quad.uvs.contains(&[0.0, v])).unwrap();
     let (front, back) = (last_with(0.0), last_with(1.0));
     for (quad, v, joint, course) in [
         (front, 0.0, HEAD, Vec2::new(0.75, 0.5)),

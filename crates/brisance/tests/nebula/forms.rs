@@ -123,7 +123,8 @@ fn what_the_engine_refuses_loads_with_a_warning() {
         assert_eq!(codes(&library), [code]);
         assert!(!library.diagnostics()[0].is_error());
         // The unknown command stands where the size should be.
-        let expected = changed(1, if name == "unknown-command" { ".setparticlescale 0 0 0 0 0 0 0 0 0" } else { "" });
+        let expected =
+            changed(1, if name == "unknown-command" { ".setparticlescale 0 0 0 0 0 0 0 0 0" } else { "" });
         assert_eq!(effect(&library), effect(&expected), "{name}");
     }
 }
