@@ -232,6 +232,13 @@ fn another_dialect_is_read_at_the_tick_that_is_wanted() {
 }
 
 #[test]
+fn a_converted_effect_is_not_included_at_another_tick() {
+    let converted = brisance::formats::native::write([("old", library("").get("Torch").unwrap())]);
+    let library = library(&converted.replace("format = 1", "a = { include.p.effect = 'old', tick = 0.1 }"));
+    assert!(library.get("a").unwrap_err().to_string().contains("has a tick of 0.016666668 s"));
+}
+
+#[test]
 fn faults_are_located() {
     let base = "[base]\nparams.power = 1\nlayers.smoke = { spawn.burst = 'power', speed = 'power' }\n[a]\n";
     let cases = [

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use brisance_effect::{Effect, Expression};
+use brisance_effect::{ColorSpace, Effect, Expression};
 use toml::{Table, Value};
 use toml_writer::{ToTomlKey, ToTomlValue};
 
@@ -32,8 +32,9 @@ pub fn write<'a>(effects: impl IntoIterator<Item = (&'a str, &'a Effect)>) -> St
             head += &format!("{NAME_KEY} = \"{name}\"\n");
         }
         let (key, layers) = (key.to_toml_key(), take(&mut fields, "layers"));
-        // The one number that is not an f32.
-        if take(&mut fields, "tick").is_some() {
+        // The one number that is not an f32. An effect from an older engine has it built into its formulas,
+        // so it states even the default, and is never included at another.
+        if take(&mut fields, "tick").is_some() || effect.color_space == ColorSpace::Stored {
             head += &format!("tick = {}\n", effect.tick.to_toml_value());
         }
         let layers = layers.as_ref().and_then(Value::as_table).filter(|layers| !layers.is_empty());

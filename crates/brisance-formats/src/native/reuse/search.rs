@@ -76,7 +76,7 @@ impl<'a> Builder<'a, '_> {
         tick: Option<f64>,
     ) -> Option<Rc<Target<'a>>> {
         let own = Script { file: from.clone(), dialect: Native.name() };
-        let mut found = self.named(reference, &[own.clone()], tick)?;
+        let mut found = self.named(reference, std::slice::from_ref(&own), tick)?;
         if found.is_empty() {
             found = match (reference.strip_prefix(BUILTIN_PREFIX), self.file_in(reference, from)) {
                 (Some(name), _) => self.builtin(name, at, tick)?,
