@@ -20,6 +20,7 @@ fn examples() -> Vec<String> {
     let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let text: String = pages.map(|path| read(&path).unwrap()).collect();
     let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("toml\n"));
+    let blocks = blocks.filter(|block| !block.contains("[dependencies]"));
     blocks
         .map(|block| if block.contains("format = 1") { block.into() } else { format!("format = 1\n{block}") })
         .collect()

@@ -54,13 +54,15 @@ fn the_tutorials_commands_work() {
         project.put("blast.fx.toml", &file);
         for line in block.lines().filter_map(|line| line.strip_prefix("brisance ")) {
             let quick = if line.ends_with(".gif") {
-                "--size 32x20 --fps 2"
+                "--size 32x20 --fps 2 --duration 1"
             } else if line.ends_with(".png") {
                 "--size 32x20"
             } else {
                 ""
             };
-            project.run(&format!("{line} {quick}"), 0);
+            let is_framed = quick.is_empty() || line.contains("--camera");
+            let camera = if is_framed { "" } else { "--camera 0,5,18 --look-at 0,4,0" };
+            project.run(&format!("{line} {quick} {camera}"), 0);
             commands += 1;
         }
     }
