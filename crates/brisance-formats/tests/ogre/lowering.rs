@@ -21,6 +21,7 @@ fn an_ordinary_system_stores_only_what_has_history() {
     let expected = r#"format = 1
 
 [Test]
+tick = 0.016666666666666666
 color_space = "stored"
 
 [Test.layers.particles]
