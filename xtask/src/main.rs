@@ -3,6 +3,7 @@
 mod bench;
 mod corpus;
 mod docs;
+mod pictures;
 
 use clap::Parser;
 
@@ -15,6 +16,8 @@ enum Task {
     Corpus(corpus::Arguments),
     /// Rewrites the JSON Schema, and the manual's tables of keys, from the model.
     Docs,
+    /// Redraws the manual's gallery of built-in effects.
+    Pictures,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -22,5 +25,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Corpus(arguments) => corpus::run(&arguments),
         Task::Docs => docs::run(),
+        Task::Pictures => pictures::run(),
     }
 }

@@ -1,5 +1,8 @@
 //! The effects that come with Brisance.
 
+#[cfg(test)]
+mod tests;
+
 use brisance_formats::{Source, native};
 
 /// An effect that comes with Brisance.
@@ -23,6 +26,36 @@ impl Builtin {
     #[rustfmt::skip]
     pub const ALL: &[Self] = builtins![
         "explosion",
+        "fireball",
+        "grenade",
+        "artillery",
+        "mushroom_cloud",
+        "space_explosion",
+        "shockwave",
+        "fire",
+        "torch",
+        "flamethrower",
+        "smoke",
+        "steam",
+        "dust",
+        "sparks",
+        "muzzle_flash",
+        "bullet_impact",
+        "rocket_trail",
+        "rain",
+        "snow",
+        "lightning",
+        "tornado",
+        "splash",
+        "fountain",
+        "bubbles",
+        "magic",
+        "spirit_flame",
+        "portal",
+        "heal",
+        "fireworks",
+        "confetti",
+        "fireflies",
     ];
 
     /// The one of this name.

@@ -8,14 +8,21 @@
 //! | `haze`, `ripple` | directions for `distortion`: a patch of eddies, and one wave across a ring or a ribbon |
 //! | `ring` | a shock front: sharp outside, trailing off within |
 //! | `disc` | a soft round glow |
+//! | `tongue`, `wisp` | 6 by 6 animations: a flame that licks up and burns out, and thin smoke that comes apart |
+//! | `spray` | a 2 by 2 sheet of jets of earth or water, thrown up from the bottom edge |
+//! | `dot`, `star`, `burst` | a solid spot, a glint with four points, and a spiky flash |
+//! | `bubble`, `spiral`, `runes` | a soap bubble, a whirlpool and a magic circle |
+//! | `beam`, `strands` | for ribbons, along which they repeat: a bright core in a glow, and wispy streaks |
 //! | `blur`, `flash`, `cloud`, `grit` | faint glows for adding up, half as wide as their image: smooth, rayed, mottled and grainy |
 //! | `shards`, `rays` | splinters and thin streaks that fly apart |
 
 mod billow;
+mod figures;
 mod glows;
 mod haze;
 pub(crate) mod noise;
 mod shapes;
+mod sheets;
 
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +31,7 @@ use glam::{Vec2, Vec4};
 
 type Generator = fn() -> Image;
 
-const TEXTURES: [(&str, Generator); 16] = [
+const TEXTURES: [(&str, Generator); 27] = [
     ("builtin:smoke", shapes::smoke),
     ("builtin:fire", shapes::fire),
     ("builtin:spark", shapes::spark),
@@ -35,6 +42,17 @@ const TEXTURES: [(&str, Generator); 16] = [
     ("builtin:ripple", haze::ripple),
     ("builtin:ring", shapes::ring),
     ("builtin:disc", shapes::disc),
+    ("builtin:tongue", sheets::tongue),
+    ("builtin:wisp", sheets::wisp),
+    ("builtin:spray", sheets::spray),
+    ("builtin:star", figures::star),
+    ("builtin:burst", figures::burst),
+    ("builtin:bubble", figures::bubble),
+    ("builtin:spiral", figures::spiral),
+    ("builtin:runes", figures::runes),
+    ("builtin:beam", figures::beam),
+    ("builtin:strands", figures::strands),
+    ("builtin:dot", figures::dot),
     ("builtin:blur", glows::blur),
     ("builtin:flash", glows::flash),
     ("builtin:cloud", glows::cloud),
@@ -86,14 +104,32 @@ mod tests {
 
     #[test]
     fn every_texture_shows_something_and_hides_its_edges() {
-        // A ripple runs on from one quad of a strip to the next.
-        for name in names().filter(|name| *name != "builtin:ripple") {
+        // These run on from one quad of a strip to the next.
+        let strips = ["builtin:ripple", "builtin:beam", "builtin:strands"];
+        for name in names().filter(|name| !strips.contains(name)) {
             let image = builtin(name).unwrap();
-            let cells = if matches!(name, "builtin:puffs" | "builtin:flames") { 4 } else { 1 };
+            let cells = match name {
+                "builtin:tongue" | "builtin:wisp" => 6,
+                "builtin:puffs" | "builtin:flames" => 4,
+                "builtin:spray" => 2,
+                _ => 1,
+            };
             assert!(image.pixels().iter().any(|pixel| pixel[3] > 180 && pixel[0] > 150), "{name}");
             assert!(edges(&image, cells).all(|pixel| pixel[3] == 0), "{name}");
         }
         assert!(builtin("smoke").is_none());
+    }
+
+    #[test]
+    fn strips_have_clear_sides_and_no_seam() {
+        for name in ["builtin:beam", "builtin:strands"] {
+            let image = builtin(name).unwrap();
+            let rows: Vec<_> = image.pixels().chunks(image.width as usize).collect();
+            assert!(rows.iter().all(|row| row[0][3] == 0 && row[row.len() - 1][3] == 0), "{name}");
+            let steps =
+                rows[0].iter().zip(rows[rows.len() - 1]).map(|(top, bottom)| top[3].abs_diff(bottom[3]));
+            assert!(steps.max().unwrap() < 16, "{name}");
+        }
     }
 
     #[test]

@@ -6,16 +6,16 @@ use glam::{Vec2, Vec3, Vec4};
 use super::noise::{fractal, swirl};
 use super::{place, smoothstep, to_bytes};
 
-fn paint(side: u32, color: impl Fn(Vec2) -> Vec4) -> Image {
+pub fn paint(side: u32, color: impl Fn(Vec2) -> Vec4) -> Image {
     Image::from_fn(side, side, |x, y| to_bytes(color(place(x, y, side))))
 }
 
 /// Falls from 1 to 0 just inside the image's edge.
-fn vignette(point: Vec2, from: f32) -> f32 {
+pub fn vignette(point: Vec2, from: f32) -> f32 {
     smoothstep(0.97, from, point.length())
 }
 
-fn bell(distance: f32, width: f32) -> f32 {
+pub fn bell(distance: f32, width: f32) -> f32 {
     libm::expf(-(distance * distance) / (width * width))
 }
 
