@@ -4,6 +4,7 @@ mod nebula;
 mod ogre;
 mod oolite;
 mod project;
+mod props;
 mod torque;
 
 use std::fmt::Display;
@@ -13,8 +14,13 @@ use anyhow::{Context, Result, ensure};
 
 type Check = fn(&Arguments, &mut Report) -> Result<()>;
 
-const DIALECTS: [(&str, Check); 4] =
-    [("nebula", nebula::check), ("ogre", ogre::check), ("oolite", oolite::check), ("torque", torque::check)];
+const DIALECTS: [(&str, Check); 5] = [
+    ("nebula", nebula::check),
+    ("ogre", ogre::check),
+    ("oolite", oolite::check),
+    ("props", props::check),
+    ("torque", torque::check),
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {

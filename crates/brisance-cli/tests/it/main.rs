@@ -10,6 +10,7 @@ mod nebula;
 mod new;
 mod ogre;
 mod play;
+mod props;
 mod render;
 mod reuse;
 

@@ -30,7 +30,7 @@ fn paste(
 
 impl Project {
     /// Each frame as a viewer shows it, with its seconds.
-    fn png(&self, path: &str) -> Vec<(Picture, f64)> {
+    pub(crate) fn png(&self, path: &str) -> Vec<(Picture, f64)> {
         let file = BufReader::new(File::open(self.path(path)).unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let (count, channels) = (

@@ -2,8 +2,11 @@
 
 mod film;
 mod geometry;
+mod ground;
 mod materials;
+mod meshes;
 mod output;
+mod ribbons;
 mod rich;
 mod stage;
 mod textures;

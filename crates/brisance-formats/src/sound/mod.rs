@@ -1,10 +1,10 @@
 //! Sound files to samples.
 
-use std::io::Cursor;
+mod vorbis;
+
 use std::sync::Arc;
 
 use brisance_effect::Audio;
-use lewton::inside_ogg::OggStreamReader;
 
 use crate::{ReadError, limits};
 
@@ -43,7 +43,7 @@ impl Recording {
     pub fn decode(bytes: &[u8]) -> Result<Self, SoundError> {
         let (audio, extension) = match bytes.first_chunk() {
             Some(b"RIFF") => (decode_wav(bytes)?, "wav"),
-            Some(b"OggS") => (decode_vorbis(bytes)?, "ogg"),
+            Some(b"OggS") => (vorbis::decode(bytes)?, "ogg"),
             _ => return Err(SoundError::Format),
         };
         if audio.rate == 0 || audio.frames() == 0 {
@@ -67,20 +67,6 @@ fn decode_wav(bytes: &[u8]) -> Result<Audio, SoundError> {
         }
     };
     Ok(front_pair(spec.sample_rate, &samples.map_err(damaged)?, spec.channels.into(), 1))
-}
-
-fn decode_vorbis(bytes: &[u8]) -> Result<Audio, SoundError> {
-    let mut reader = OggStreamReader::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (rate, channels) = (reader.ident_hdr.audio_sample_rate, usize::from(reader.ident_hdr.audio_channels));
-    let mut samples = Vec::new();
-    while let Some(packet) = reader.read_dec_packet_itl().map_err(damaged)? {
-        if samples.len() + packet.len() > limits::SOUND_SAMPLES {
-            return Err(SoundError::TooLong);
-        }
-        samples.extend(packet.iter().map(|&sample| f32::from(sample) / 32768.0));
-    }
-    // Vorbis puts a centre channel between left and right.
-    Ok(front_pair(rate, &samples, channels, if matches!(channels, 2 | 4) { 1 } else { 2 }))
 }
 
 /// Keeps the first channel, and the one numbered `right` if there are several.
