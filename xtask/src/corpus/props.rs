@@ -54,7 +54,7 @@ const SHAPES: [Expected; 7] = [
         "Duion-Uebergame/art/shapes/vehicles/buggy/buggy.dts",
         [24, 37, 20, 81, 5, 3834, 3603],
         [-1.98, -3.5457, -1.1699, 1.98, 3.0936, 2.4748],
-        &[("buggy", 0x3), ("buggy", 0x43), ("mesh", 0x47), ("wheel", 0x43)],
+        &[("buggy", 0x3), ("buggy", 0x43), ("mesh", 0x47), ("wheel", 0x43), ("tread", 0x43)],
     ),
 ];
 
@@ -130,7 +130,8 @@ fn poses(corpus: &Path) -> Result<()> {
     let visibility =
         |model, share| pose(model, Some(share)).vertices.first().map_or(0.0, |vertex| vertex.color[3]);
     let seconds = |model: &Model| model.animation("ambient").map_or(0.0, |ambient| ambient.seconds);
-    near(&bounds(&pose(&square, None)), &[-16.2, 0.13007, -16.2, 16.2, 0.13007, 16.2])?;
+    // Its node is at y = 0.13007, and its own vertices at 0.00032.
+    near(&bounds(&pose(&square, None)), &[-16.2, 0.13039, -16.2, 16.2, 0.13039, 16.2])?;
     near(&[seconds(&square), visibility(&square, 0.25), visibility(&square, 1.5)], &[1.0, 0.75, 0.0])?;
     near(&bounds(&pose(&impact, None)), &SHAPES[1].2)?;
     near(

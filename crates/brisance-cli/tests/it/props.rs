@@ -167,7 +167,7 @@ fn framing_finds_a_lone_mesh_and_a_lone_light() {
         ));
         project
             .run("render fx --size 96x72 --fps 2 --background none -o a.apng", 0)
-            .says("--start 1.95")
+            .says("--start 2 ")
             .says("--duration 1.5");
         project.run("render fx --size 96x72 --background none -o a.png", 0);
         let lit = project.lit_pixels("a.png");

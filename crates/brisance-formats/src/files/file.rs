@@ -131,7 +131,7 @@ impl File {
 
     /// Whether it is stored inside a model, rather than in a root.
     pub fn is_embedded(&self) -> bool {
-        self.volume.get(self.path()).is_none_or(|listed| !Arc::ptr_eq(&listed.member, &self.member))
+        self.volume.get(self.path()).is_none()
     }
 
     /// Where it is on disk, unless it is in an archive or in memory.

@@ -9,7 +9,7 @@ use crate::stage::{Stage, assert_rgb, pass, pixel};
 fn strip(y: f32, joints: &[(f32, f32, [f32; 4])]) -> Stage {
     let mut stage = Stage::new(160, 40);
     stage.material([pass(Blend::Add)]).ribbon =
-        Some(RibbonStyle { has_axis: false, repeats: true, fade_ends: false });
+        Some(RibbonStyle { has_axis: false, repeats: true, fade_ends: false, ring: false });
     for (index, &(x, width, color)) in joints.iter().enumerate() {
         stage.sprite([x, y, -10.0], [width, 0.0], color).rotation = u16::from(index == 0);
     }

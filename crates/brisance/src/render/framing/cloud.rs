@@ -89,8 +89,17 @@ pub fn measure(show: &Show, shot: &Shot) -> Option<Cloud> {
 }
 
 fn speck(frame: &Frame, sprite: &Sprite, stands_for: usize) -> Option<Speck> {
-    let material = &frame.materials[frame.styles[usize::from(sprite.style)].material as usize];
+    let style = &frame.styles[usize::from(sprite.style)];
+    let material = &frame.materials[style.material as usize];
     let strength = material.passes.iter().map(|pass| strength(pass, sprite.color.into())).fold(0.0, f32::max);
+    if style.ribbon.is_some() {
+        return Speck::ball(
+            frame,
+            sprite.position.into(),
+            sprite.size[0] / 2.0,
+            strength * stands_for as f32,
+        );
+    }
     let [top_left, _, bottom_right, _] =
         frame.quad(sprite).corners.map(|corner| Vec3::from(corner).as_dvec3());
     let centre = DVec3::from(frame.camera.position) + top_left.midpoint(bottom_right);
