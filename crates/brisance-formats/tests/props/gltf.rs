@@ -170,8 +170,7 @@ fn morphs_and_skins_move_vertices() {
 
 #[test]
 fn materials_have_textures_transparency_and_glow() {
-    let transform =
-        json!({ "KHR_texture_transform": { "offset": [0.5, 0], "scale": [2, 1], "rotation": 1.570_796 } });
+    let transform = json!({ "KHR_texture_transform": { "offset": [0.5, 0], "scale": [2, 1], "rotation": 90f32.to_radians() } });
     let base = json!({ "baseColorFactor": [1, 0.5, 0, 0.25], "baseColorTexture": { "index": 0, "extensions": transform } });
     let material = json!({ "pbrMetallicRoughness": base, "alphaMode": "BLEND", "doubleSided": true, "emissiveFactor": [0, 0, 1] });
     let loaded = load_model(&[("a.glb", &texture(Asset::new(), material).glb())]);
