@@ -8,6 +8,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::tile::TILE;
 
+/// Built without optimisation, the inlined painter can need more than a thread's usual 2 MiB.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A pool, or else only the caller's thread.
 pub struct Threads(Option<ThreadPool>);
 
@@ -22,7 +25,11 @@ pub struct Place {
 
 impl Threads {
     pub fn new(count: usize) -> Self {
-        Self((count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok()).flatten())
+        Self(
+            (count > 1)
+                .then(|| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build().ok())
+                .flatten(),
+        )
     }
 
     pub fn count(&self) -> usize {
