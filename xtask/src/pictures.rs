@@ -14,14 +14,30 @@ const HEADING: &str = "## Gallery\n";
 const SIZE: [u32; 2] = [400, 300];
 
 /// The seconds at which effects that change quickly are most like themselves. The renderer chooses for the rest.
-const MOMENTS: &[(&str, f64)] = &[];
+const MOMENTS: &[(&str, f64)] = &[
+    ("explosion", 0.6),
+    ("fireball", 0.75),
+    ("grenade", 0.24),
+    ("artillery", 1.3),
+    ("mushroom_cloud", 5.0),
+    ("space_explosion", 0.45),
+    ("shockwave", 0.24),
+    ("dust", 0.35),
+    ("muzzle_flash", 0.22),
+    ("bullet_impact", 0.055),
+    ("lightning", 0.19),
+    ("splash", 0.42),
+    ("heal", 1.2),
+    ("fireworks", 3.4),
+    ("confetti", 0.9),
+];
 
 pub fn run() -> anyhow::Result<()> {
     let (docs, library) = (Path::new(DOCS), Library::builtin());
     for &Builtin { name, .. } in Builtin::ALL {
         let at = MOMENTS.iter().find(|(known, _)| *known == name).map(|(_, at)| *at);
         let mut show = Show::new(&library, Settings { ground: Some(0.0), ..Settings::default() });
-        show.add(name, Spawn::at([0.0; 3]))?;
+        show.add(name, Spawn::at([0.0; 3]).seed(1))?;
         let shot = show.plan(&Request { size: SIZE, when: When::Still { at }, ..Request::default() })?;
         show.save(&shot, &Output::new(docs.join(picture(name)))?, |_| ())?;
     }
