@@ -76,7 +76,7 @@ pub struct Sprite {
     /// The rotation that is drawn. It may read the camera. Default: the particle's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rotation: Option<Value>,
-    /// A vector from the particle to where it is drawn, in the world's axes. Default 0.
+    /// A vector from the particle to where it is drawn, along the world's axes and at the instance's scale. Default 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<Value>,
     /// Draws strips instead of separate quads.

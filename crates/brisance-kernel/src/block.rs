@@ -3,7 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x4};
 
-use crate::lanes::CHUNK;
 use crate::op::{max, min};
 use crate::{BLOCK, LaneSet, Lanes};
 
@@ -40,11 +39,6 @@ impl crate::Simd {
     /// # Panics
     /// If there is no such row.
     pub fn gather(self, rows: &[[u32; 4]], indices: &Lanes, len: usize, columns: &mut [Lanes; 4]) {
-        if let [only] = rows {
-            return dispatch!(self.level, _ => for (column, &value) in columns.iter_mut().zip(only) {
-                column.as_chunks_mut::<CHUNK>().0[..len.div_ceil(CHUNK)].fill([value; CHUNK]);
-            });
-        }
         let done = match self.level {
             #[cfg(target_arch = "x86_64")]
             level if let Some(avx2) = level.as_avx2() => {

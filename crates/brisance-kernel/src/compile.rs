@@ -213,7 +213,7 @@ impl Compiler {
             let Entry { node: Node::Op(mut op, mut operands), uniform, .. } = self.nodes[&id] else {
                 continue;
             };
-            if let Op::Lookup(table) = &mut op {
+            if let Op::Lookup(table) | Op::Lines(table) = &mut op {
                 *table = *tables.entry(*table).or_insert_with(|| {
                     self.kernel.tables.push(graph.tables()[*table as usize].clone());
                     self.kernel.tables.len() as u32 - 1

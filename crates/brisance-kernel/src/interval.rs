@@ -52,8 +52,16 @@ impl Kernel {
             Op::Select => hull([b[0], b[1], c[0], c[1]]),
             Op::Xor if is_bits(b, 1 << 31) => [-a[1], -a[0]],
             Op::And if is_bits(b, u32::MAX >> 1) => [a[0].max(-a[1]).max(0.0), a[1].max(-a[0])],
+            Op::Sin | Op::Cos => [-1.0, 1.0],
             Op::Random | Op::Fract => [0.0, 1.0],
             Op::Lookup(table) => hull(self.tables[table as usize].iter().copied()),
+            Op::Lines(table) => {
+                let table = &self.tables[table as usize];
+                let lines = table.as_chunks().0.iter().zip(table.iter().step_by(3).skip(1));
+                hull(lines.flat_map(|(&[start, slope, intercept], &end)| {
+                    [start, end].map(|x| x * slope + intercept)
+                }))
+            }
             Op::MulAdd => run(Op::Add, [run(Op::Mul, [a, b, a]), c, c]),
             Op::MulSubFrom => run(Op::Sub, [c, run(Op::Mul, [a, b, a]), c]),
             Op::SubMul => run(Op::Mul, [run(Op::Sub, [a, b, a]), c, c]),

@@ -23,11 +23,13 @@ pub struct Splat(pub [u32; CHUNK]);
 
 impl Lanes {
     /// The lanes as floats.
+    #[inline]
     pub fn floats(&self) -> &[f32; BLOCK] {
         bytemuck::cast_ref(&self.0)
     }
 
     /// The lanes as floats, to write.
+    #[inline]
     pub fn floats_mut(&mut self) -> &mut [f32; BLOCK] {
         bytemuck::cast_mut(&mut self.0)
     }
@@ -42,12 +44,14 @@ impl Default for Lanes {
 impl Deref for Lanes {
     type Target = [u32; BLOCK];
 
+    #[inline]
     fn deref(&self) -> &Self::Target {
         &self.0
     }
 }
 
 impl DerefMut for Lanes {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0
     }

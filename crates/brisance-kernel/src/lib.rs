@@ -41,5 +41,4 @@ pub use lanes::{BLOCK, LaneSet, Lanes};
 pub use machine::Machine;
 pub use num::{Num, Operand};
 pub use op::hash;
-pub use prefetch::prefetch;
 pub use simd::Simd;

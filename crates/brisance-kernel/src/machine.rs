@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use crate::compile::{Address, Instruction};
 use crate::lanes::{CHUNK, Splat};
 use crate::op::{Apply, perform};
-use crate::prefetch::Fetcher;
+use crate::prefetch::{Fetcher, prefetch};
 use crate::{BLOCK, Kernel, Lanes};
 
 /// One thread's working memory for running kernels.
@@ -19,20 +19,29 @@ pub struct Machine {
     uniforms: Vec<Splat>,
     /// The addresses that the next run loads into the cache as it goes.
     upcoming: [Range<usize>; 2],
+    scattered: Vec<usize>,
 }
 
 impl Machine {
     /// A machine that has allocated nothing yet.
     pub fn new(simd: crate::Simd) -> Self {
-        Self { simd, registers: Vec::new(), uniforms: Vec::new(), upcoming: [0..0, 0..0] }
+        Self {
+            simd,
+            registers: Vec::new(),
+            uniforms: Vec::new(),
+            upcoming: [0..0, 0..0],
+            scattered: Vec::new(),
+        }
     }
 
     /// Its instruction set.
+    #[inline]
     pub fn simd(&self) -> crate::Simd {
         self.simd
     }
 
     /// Makes room for at least this many registers.
+    #[inline]
     pub fn reserve(&mut self, registers: usize) {
         if self.registers.len() < registers {
             self.registers.resize(registers, Lanes::default());
@@ -46,17 +55,21 @@ impl Machine {
         if kernel.uniforms > 0 {
             self.uniforms.extend(kernel.uniform_inputs.iter().map(|&input| Splat([uniform(input); CHUNK])));
             self.uniforms.resize(kernel.uniforms, Splat([0; CHUNK]));
+            let scattered = std::mem::take(&mut self.scattered);
             // SAFETY: the prologue reads and writes no column.
             unsafe { self.execute(kernel, &kernel.prologue, std::ptr::null_mut(), 1) };
+            self.scattered = scattered;
         }
     }
 
     /// Where runs leave their outputs.
+    #[inline]
     pub fn registers(&self) -> &[Lanes] {
         &self.registers
     }
 
     /// Where runs find their inputs.
+    #[inline]
     pub fn registers_mut(&mut self) -> &mut [Lanes] {
         &mut self.registers
     }
@@ -70,6 +83,12 @@ impl Machine {
             addresses(first.as_ptr().addr(), size_of_val(first)),
             addresses(second.as_ptr().addr(), size_of_val(second)),
         ];
+    }
+
+    /// Single addresses for the next run to fetch in the same way.
+    #[inline]
+    pub fn expect_scattered(&mut self) -> &mut Vec<usize> {
+        &mut self.scattered
     }
 
     /// Runs the first `len` lanes. Later lanes of the outputs may change too.
@@ -108,12 +127,15 @@ impl Machine {
         let upcoming = std::mem::take(&mut self.upcoming);
         dispatch!(self.simd.level, simd => {
             let [mut first, mut second] = upcoming.map(|range| Fetcher::new(range, code.len()));
+            let mut scattered = self.scattered.chunks(self.scattered.len().div_ceil(code.len().max(1)).max(1));
             for instruction in code {
+                scattered.next().into_iter().flatten().copied().for_each(prefetch);
                 first.fetch_share();
                 second.fetch_share();
                 perform(simd, instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });
             }
         });
+        self.scattered.clear();
     }
 }
 
@@ -164,13 +186,19 @@ impl<S: Simd> Sweep<'_, S> {
 
 impl<S: Simd> Apply<S> for Sweep<'_, S> {
     #[inline(always)]
-    fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
-        let [_, b, c] = self.instruction.operands;
-        match (b.stride, c.stride) {
-            (0, 0) => self.sweep::<true, true>(&formula),
-            (0, _) => self.sweep::<true, false>(&formula),
-            (_, 0) => self.sweep::<false, true>(&formula),
-            _ => self.sweep::<false, false>(&formula),
+    fn apply<const ARITY: usize>(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+        // Constant conditions keep the loops that an operation cannot need from being compiled.
+        let [_, b_varies, c_varies] = self.instruction.operands.map(|operand| operand.stride != 0);
+        if const { ARITY > 1 } && b_varies {
+            if const { ARITY > 2 } && c_varies {
+                self.sweep::<false, false>(&formula)
+            } else {
+                self.sweep::<false, true>(&formula)
+            }
+        } else if const { ARITY > 2 } && c_varies {
+            self.sweep::<true, false>(&formula);
+        } else {
+            self.sweep::<true, true>(&formula);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Functions built from the primitives, so that every back end computes them alike.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2, TAU};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
 
 use crate::{Num, Operand};
 
@@ -48,22 +48,6 @@ impl<'g> Num<'g> {
     /// This at `t` = 0 and `to` at `t` = 1.
     pub fn mix(self, to: Self, t: Self) -> Self {
         if self == to { self } else { (to - self) * t + self }
-    }
-
-    /// The sine and cosine of an angle in whole turns. Both are exact at quarter turns.
-    pub fn sin_cos_turns(self) -> (Self, Self) {
-        let quarters = (self * 4.0).round();
-        let angle = (self - quarters * 0.25) * TAU;
-        let square = angle * angle;
-        let sin = angle * square.polynomial(&[1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]);
-        let cos = square.polynomial(&[1.0, -0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40320.0]);
-        let quadrant = quarters.to_int();
-        let odd = (quadrant & 1).to_float().greater(0.0);
-        let half_turn_sign = |quadrant: Self| (quadrant & 2) << 30;
-        (
-            odd.select(cos, sin) ^ half_turn_sign(quadrant),
-            odd.select(sin, cos) ^ half_turn_sign(quadrant.int_add(1)),
-        )
     }
 
     /// The angle of the point (`x`, this), in radians from −π to π.

@@ -93,6 +93,11 @@ impl<'g> Num<'g> {
         self.unary(Op::Fract)
     }
 
+    /// The sine and cosine of an angle in whole turns. Both are exact at quarter turns.
+    pub fn sin_cos_turns(self) -> (Self, Self) {
+        (self.unary(Op::Sin), self.unary(Op::Cos))
+    }
+
     /// The mask of `self < other`.
     pub fn less(self, other: impl Operand<'g>) -> Self {
         self.binary(Op::Less, other)
@@ -174,6 +179,31 @@ impl<'g> Num<'g> {
     /// two coordinates as `round(c * 1023) + 1023`. A vector without a direction gives 2047.
     pub fn pack_direction(self, y: Self, z: Self) -> Self {
         self.ternary(Op::PackDirection, y, z)
+    }
+
+    /// Straight lines through `points`, level beyond them, in one instruction.
+    ///
+    /// `None` unless there are two to four, with rising positions and no line so steep or far out that
+    /// its slope and intercept would lose precision.
+    pub fn lines(self, points: &[[f32; 2]]) -> Option<Self> {
+        const MOST_CANCELLED: f32 = 16.0;
+        let height = points.iter().fold(0f32, |height, point| height.max(point[1].abs()));
+        let line = |&[[from, low], [to, high]]: &[[f32; 2]; 2]| {
+            let slope = (high - low) / (to - from);
+            (from < to && (slope * from).abs().max((slope * to).abs()) <= MOST_CANCELLED * height)
+                .then_some([from, slope, low - slope * from])
+        };
+        let mut table = (2..=4)
+            .contains(&points.len())
+            .then(|| points.array_windows().map(line).collect::<Option<Vec<_>>>())??
+            .concat();
+        table.push(points.last()?[0]);
+        let level = points.iter().all(|point| point[1] == points[0][1]);
+        Some(if level {
+            self.graph.number(points[0][1])
+        } else {
+            self.unary(Op::Lines(self.graph.table(&table).0))
+        })
     }
 
     /// The table's entry at this unsigned integer, or its last.

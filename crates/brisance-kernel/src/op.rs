@@ -18,6 +18,9 @@ pub enum Op {
     Sqrt,
     Floor,
     Fract,
+    /// Of an angle in whole turns.
+    Sin,
+    Cos,
     Less,
     LessEqual,
     Equal,
@@ -36,6 +39,8 @@ pub enum Op {
     PackHalves(u16),
     PackDirection,
     Lookup(u32),
+    /// Its table has a start, a slope and an intercept for each line, and then the last line's end.
+    Lines(u32),
     // The rest are made by the compiler from runs of the above, and round exactly as those do.
     /// `a * b + c`
     MulAdd,
@@ -55,7 +60,8 @@ impl Op {
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
-            Copy | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt | Lookup(_) => 1,
+            Copy | Sin | Cos | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt
+            | Lookup(_) | Lines(_) => 1,
             Select | PackHalves(_) | PackDirection | AddClamp | MulAdd | MulSubFrom | SubMul | Clamp
             | Ramp => 3,
             _ => 2,
@@ -65,15 +71,24 @@ impl Op {
 
 /// A way of applying a formula to vectors, so that each formula is written once.
 pub trait Apply<S: Simd> {
-    fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s);
+    fn apply<const ARITY: usize>(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s);
 }
 
 /// Gives `target` the formula of `op`.
 #[inline(always)]
 pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl Apply<S>) {
     macro_rules! formula {
-        (|$a:pat_param, $b:pat_param, $c:pat_param| $result:expr) => {
-            target.apply(
+        (|$a:ident| $result:expr) => {
+            formula!(1, $a, _, _, $result)
+        };
+        (|$a:ident, $b:ident| $result:expr) => {
+            formula!(2, $a, $b, _, $result)
+        };
+        (|$a:ident, $b:ident, $c:ident| $result:expr) => {
+            formula!(3, $a, $b, $c, $result)
+        };
+        ($arity:literal, $a:pat_param, $b:pat_param, $c:pat_param, $result:expr) => {
+            target.apply::<$arity>(
                 #[inline(always)]
                 |$a, $b, $c| ($result).bitcast(),
             )
@@ -81,29 +96,34 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
     }
     let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
     match op {
-        Op::Copy => formula!(|a, _, _| a),
-        Op::Add => formula!(|a, b, _| a + b),
-        Op::Sub => formula!(|a, b, _| a - b),
-        Op::Mul => formula!(|a, b, _| a * b),
-        Op::Div => formula!(|a, b, _| b.simd_eq(zero).select(zero, a / b)),
-        Op::Min => formula!(|a, b, _| min::<S>(a, b)),
-        Op::Max => formula!(|a, b, _| max::<S>(a, b)),
-        Op::Sqrt => formula!(|a, _, _| max::<S>(a, zero).sqrt()),
-        Op::Floor => formula!(|a, _, _| a.floor()),
-        Op::Less => formula!(|a, b, _| mask_bits::<S>(a.simd_lt(b))),
-        Op::LessEqual => formula!(|a, b, _| mask_bits::<S>(a.simd_le(b))),
-        Op::Equal => formula!(|a, b, _| mask_bits::<S>(a.simd_eq(b))),
-        Op::And => formula!(|a, b, _| a.to_bits() & b.to_bits()),
-        Op::Or => formula!(|a, b, _| a.to_bits() | b.to_bits()),
-        Op::Xor => formula!(|a, b, _| a.to_bits() ^ b.to_bits()),
+        Op::Copy => formula!(|a| a),
+        Op::Add => formula!(|a, b| a + b),
+        Op::Sub => formula!(|a, b| a - b),
+        Op::Mul => formula!(|a, b| a * b),
+        Op::Div => formula!(|a, b| b.simd_eq(zero).select(zero, a / b)),
+        Op::Min => formula!(|a, b| min::<S>(a, b)),
+        Op::Max => formula!(|a, b| max::<S>(a, b)),
+        Op::Sqrt => formula!(|a| max::<S>(a, zero).sqrt()),
+        Op::Floor => formula!(|a| a.floor()),
+        Op::Sin => formula!(|a| {
+            let near = a - (a + 0.5).floor();
+            sine::<S>(max::<S>(min::<S>(near, -near + 0.5), -near - 0.5))
+        }),
+        Op::Cos => formula!(|a| sine::<S>(-(a - (a + 0.5).floor()).abs() + 0.25)),
+        Op::Less => formula!(|a, b| mask_bits::<S>(a.simd_lt(b))),
+        Op::LessEqual => formula!(|a, b| mask_bits::<S>(a.simd_le(b))),
+        Op::Equal => formula!(|a, b| mask_bits::<S>(a.simd_eq(b))),
+        Op::And => formula!(|a, b| a.to_bits() & b.to_bits()),
+        Op::Or => formula!(|a, b| a.to_bits() | b.to_bits()),
+        Op::Xor => formula!(|a, b| a.to_bits() ^ b.to_bits()),
         Op::Select => formula!(|a, b, c| (a.to_bits() & b.to_bits()) | (!a.to_bits() & c.to_bits())),
-        Op::IntAdd => formula!(|a, b, _| a.to_bits() + b.to_bits()),
-        Op::ShiftLeft(bits) => formula!(|a, _, _| a.to_bits() << u32::from(bits)),
-        Op::ShiftRight(bits) => formula!(|a, _, _| a.to_bits() >> u32::from(bits)),
-        Op::ToInt => formula!(|a, _, _| a.to_int_precise::<S::i32s>()),
-        Op::FromInt => formula!(|a, _, _| a.bitcast::<S::i32s>().to_float::<S::f32s>()),
-        Op::Hash => formula!(|a, b, _| hash_lanes::<S>(a, b)),
-        Op::Random => formula!(|a, b, _| {
+        Op::IntAdd => formula!(|a, b| a.to_bits() + b.to_bits()),
+        Op::ShiftLeft(bits) => formula!(|a| a.to_bits() << u32::from(bits)),
+        Op::ShiftRight(bits) => formula!(|a| a.to_bits() >> u32::from(bits)),
+        Op::ToInt => formula!(|a| a.to_int_precise::<S::i32s>()),
+        Op::FromInt => formula!(|a| a.bitcast::<S::i32s>().to_float::<S::f32s>()),
+        Op::Hash => formula!(|a, b| hash_lanes::<S>(a, b)),
+        Op::Random => formula!(|a, b| {
             let top: S::i32s = (hash_lanes::<S>(a, b) >> 8u32).bitcast();
             top.to_float::<S::f32s>() * (1.0 / (1 << 24) as f32)
         }),
@@ -113,17 +133,23 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
         Op::PackDirection => formula!(|a, b, c| pack_direction::<S>(a, b, c)),
         Op::Lookup(table) => {
             let table = &tables[table as usize];
-            formula!(|a, _, _| {
+            formula!(|a| {
                 let indices = a.to_bits().min(table.len() as u32 - 1);
                 S::f32s::from_fn(simd, |lane| table[indices[lane] as usize])
             })
         }
+        Op::Lines(table) => match tables[table as usize].as_chunks() {
+            (&[first], &[end]) => formula!(|a| lines(simd, a, [first], end)),
+            (&[first, second], &[end]) => formula!(|a| lines(simd, a, [first, second], end)),
+            (&[first, second, third], &[end]) => formula!(|a| lines(simd, a, [first, second, third], end)),
+            _ => unreachable!("`Num::lines` makes no other table"),
+        },
         Op::MulAdd => formula!(|a, b, c| a * b + c),
         Op::MulSubFrom => formula!(|a, b, c| c - a * b),
         Op::SubMul => formula!(|a, b, c| (a - b) * c),
         Op::Clamp => formula!(|a, b, c| min::<S>(max::<S>(a, b), c)),
         Op::AddClamp => formula!(|a, b, c| min::<S>(max::<S>(a + b, -c), c)),
-        Op::Fract => formula!(|a, _, _| a - a.floor()),
+        Op::Fract => formula!(|a| a - a.floor()),
         Op::Ramp => formula!(|a, b, c| min::<S>(max::<S>((a - b) * c, zero), one)),
     }
 }
@@ -154,6 +180,25 @@ fn mask_bits<S: Simd>(mask: S::mask32s) -> S::i32s {
 fn narrow<S: Simd>(value: S::f32s, smallest: S::f32s, most: u16) -> S::u32s {
     let above = max::<S>(value, smallest).to_bits() - (smallest.to_bits() - (1 << 12));
     (above >> 13u32).min(u32::from(most))
+}
+
+/// The sine of at most a quarter turn either way, within 2e-7.
+#[inline(always)]
+fn sine<S: Simd>(turns: S::f32s) -> S::f32s {
+    // Taylor's series, with the last term eased so that a quarter turn reaches 1.
+    let (square, one) = (turns * turns, S::f32s::splat(turns.token(), 1.0));
+    let high = ((square * -14.6 + 42.058_693) * square - 76.705_86) * square + 81.605_25;
+    min::<S>(max::<S>(((high * square - 41.341_7) * square + std::f32::consts::TAU) * turns, -one), one)
+}
+
+#[inline(always)]
+fn lines<S: Simd, const N: usize>(simd: S, x: S::f32s, lines: [[f32; 3]; N], end: f32) -> S::f32s {
+    let x = min::<S>(max::<S>(x, S::f32s::splat(simd, lines[0][0])), S::f32s::splat(simd, end));
+    let mut y = x * lines[0][1] + lines[0][2];
+    for &[start, slope, intercept] in &lines[1..] {
+        y = x.simd_lt(start).select(y, x * slope + intercept);
+    }
+    y
 }
 
 /// See [`Num::pack_direction`](crate::Num::pack_direction).
@@ -206,7 +251,7 @@ pub fn evaluate(op: Op, operands: [u32; 3], tables: &[Box<[f32]>]) -> u32 {
 
     impl<S: Simd> Apply<S> for Once<'_, S> {
         #[inline(always)]
-        fn apply(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+        fn apply<const ARITY: usize>(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
             let [a, b, c] = self.1.map(|bits| S::f32s::splat(self.0, f32::from_bits(bits)));
             *self.2 = formula(a, b, c).to_bits()[0];
         }

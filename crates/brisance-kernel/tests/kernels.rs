@@ -41,6 +41,11 @@ fn functions_are_accurate() {
     assert_follows([-7.3, 9.1], |x| x.sin_cos_turns().1, |x| (x * TAU).cos());
     assert_follows([-9.0, 9.0], |x| x.atan2(x.graph().number(-1.5)), |x| x.atan2(-1.5));
     assert_follows([-9.0, 9.0], |x| x.graph().number(2.0).atan2(x), |x| 2f64.atan2(x));
+    assert_follows(
+        [-1.0, 3.0],
+        |x| x.lines(&[[0.0, 0.0], [0.5, 1.0], [1.0, 0.5], [2.0, 1.5]]).unwrap(),
+        |x| (2.0 * x).clamp(0.0, 1.0) - (x - 0.5).clamp(0.0, 0.5) + (x - 1.0).clamp(0.0, 1.0),
+    );
     assert_follows([-1.0, 1.0], |x| x.asin(), f64::asin);
     assert_follows([-1.0, 1.0], |x| x.acos(), f64::acos);
     assert_follows([-100.0, 8.0], |x| x.exp(), f64::exp);

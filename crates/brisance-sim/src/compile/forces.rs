@@ -47,9 +47,8 @@ pub fn turbulence<'g>(scope: &Scope<'g>, turbulence: &Turbulence, path: &FieldPa
     let cx = scope.cx;
     let frequency = 1.0 / scope.number_or(&turbulence.scale, &path.join("scale"), 1.0)?;
     let drift = scope.number_or(&turbulence.change, &path.join("change"), 0.3)? * cx.instance(Row::Clock, 1);
-    // The field drifts across the lattice at a slant, and starts off its planes, on which it is weak.
-    let point = scope.particle().position * frequency
-        + (cx.vector(&[0.48, -0.8, 0.36]) * drift + cx.vector(&[0.37, 0.61, 0.29]));
+    // The field drifts across the lattice at a slant.
+    let point = scope.particle().position * frequency + cx.vector(&[0.48, -0.8, 0.36]) * drift;
     let octave = |index: u8| {
         let finer = f32::from(1u8 << index);
         noise::curl(point * cx.number(finer), cx.instance(Row::Origin, 3).int_add(u32::from(index)))

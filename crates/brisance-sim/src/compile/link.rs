@@ -216,7 +216,7 @@ impl<'g> Linker<'_, 'g> {
         captures: Option<&BTreeSet<Slot>>,
     ) -> Program {
         let mut registers = first + captures.map_or(0, |captures| 2 + captures.len());
-        let (mut rows, mut reads) = (Vec::<(usize, usize)>::new(), Vec::new());
+        let (mut rows, mut reads) = (Vec::<RowInput>::new(), Vec::new());
         let kernel = Kernel::compile(self.cx.graph, outputs, |id| match self.cx.input_of(id) {
             Input::State(slot) => {
                 reads.push(self.columns[pool][&slot]);
@@ -229,14 +229,13 @@ impl<'g> Linker<'_, 'g> {
             }
             Input::Uniform(index) => Place::Uniform(index),
             Input::Instance(row, component) => {
-                let known =
-                    rows.iter().find(|(index, _)| *index == row.index()).map(|&(_, register)| register);
-                let register = known.unwrap_or_else(|| {
-                    rows.push((row.index(), registers));
+                let at = rows.iter().position(|known| known.row == row.index()).unwrap_or_else(|| {
+                    rows.push(RowInput { row: row.index(), register: registers, read: [0; 4] });
                     registers += 4;
-                    registers - 4
+                    rows.len() - 1
                 });
-                Place::Register(register + component)
+                rows[at].read[component] = u32::MAX;
+                Place::Register(rows[at].register + component)
             }
         });
         Program { kernel, rows, reads, registers }

@@ -102,12 +102,20 @@ pub struct EmitterPrograms {
 #[derive(Debug)]
 pub struct Program {
     pub kernel: Kernel,
-    /// Each row's index, and the first of its four registers.
-    pub rows: Vec<(usize, usize)>,
+    pub rows: Vec<RowInput>,
     /// The columns that it reads.
     pub reads: Vec<usize>,
     /// How many registers its inputs and outputs span.
     pub registers: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RowInput {
+    pub row: usize,
+    /// The first of its four.
+    pub register: usize,
+    /// All ones for each of its values that the kernel reads.
+    pub read: [u32; 4],
 }
 
 /// The register that an update leaves its mask of deaths in.

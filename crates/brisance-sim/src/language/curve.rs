@@ -32,6 +32,15 @@ pub fn curve<'g>(
         let (from, to) = (pick_matched(place, values), pick_matched(place, &values[1..]));
         return Ok(from.zip(to, |from, to| from.mix(to, place.fract())));
     }
+    let in_one_step = |component: usize| {
+        let point = |(&position, value): (&f32, &Vector)| Some([position, value[component].constant()?]);
+        x.lines(&positions.iter().zip(&*values).map(point).collect::<Option<Vec<_>>>()?)
+    };
+    if way == Interpolation::Linear
+        && let Some(components) = (0..values[0].len()).map(in_one_step).collect::<Option<Vec<_>>>()
+    {
+        return Ok(Vector::from_fn(components.len(), |component| components[component]));
+    }
     let mut sum = values[0];
     for (key, (at, value)) in positions.windows(2).zip(values.windows(2)).enumerate() {
         let (rise, length) = (value[1] - value[0], at[1] - at[0]);
@@ -121,16 +130,5 @@ pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) ->
     } else {
         line(0).when(x.less(first), line(1).when(x.less(second), line(2)))
     };
-    Ok(if amplitude == 0.0 { keyed } else { keyed + wave(x * frequency + phase / 360.0, amplitude) })
-}
-
-/// A sine of `turns`, to within 3e-7 of its amplitude, in a third of the operations that a sine and cosine take.
-fn wave(turns: Num, amplitude: f32) -> Num {
-    /// Taylor's series of `sin(2π t)`, the highest odd power first.
-    const SERIES: [f32; 6] =
-        [-15.094_643, 42.058_693, -76.705_86, 81.605_25, -41.341_7, std::f32::consts::TAU];
-    // The triangle wave with the same zeros and crests stays within a quarter turn.
-    let folded = ((turns - 0.25).fract() - 0.5).abs() - 0.25;
-    let (square, [highest, rest @ ..]) = (folded * folded, SERIES.map(|term| term * amplitude));
-    folded * rest.into_iter().fold(turns.graph().number(highest), |sum, term| sum * square + term)
+    Ok(keyed + (x * frequency + phase / 360.0).sin_cos_turns().0 * amplitude)
 }

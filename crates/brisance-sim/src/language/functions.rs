@@ -46,8 +46,8 @@ const FUNCTIONS: &[(&str, &str, Body)] = &[
     ("saturate", "x", Body::Each(|x| x[0].saturate())),
     ("mix", "a, b, t", Body::Each(|x| x[0].mix(x[1], x[2]))),
     ("smoothstep", "from, to, x", Body::Each(|x| smoothstep(((x[2] - x[0]) / (x[1] - x[0])).saturate()))),
-    ("sin", "degrees", Body::Each(|x| bounded(sin_cos(x[0]).0, -1.0, 1.0))),
-    ("cos", "degrees", Body::Each(|x| bounded(sin_cos(x[0]).1, -1.0, 1.0))),
+    ("sin", "degrees", Body::Each(|x| sin_cos(x[0]).0)),
+    ("cos", "degrees", Body::Each(|x| sin_cos(x[0]).1)),
     ("tan", "degrees", Body::Each(|x| sin_cos(x[0]).0 / sin_cos(x[0]).1)),
     ("asin", "x", Body::Each(|x| x[0].asin() * DEGREES)),
     ("acos", "x", Body::Each(|x| x[0].acos() * DEGREES)),
@@ -154,11 +154,6 @@ pub fn match_widths(values: &mut [Vector]) -> Result<usize, String> {
         *value = value.widened(width).ok_or_else(mismatch)?;
     }
     Ok(width)
-}
-
-/// States the range of a result that is computed through its bits, so that bounds can be derived from it.
-fn bounded(value: Num, low: f32, high: f32) -> Num {
-    value.clamp(low, high)
 }
 
 fn sin_cos(degrees: Num) -> (Num, Num) {

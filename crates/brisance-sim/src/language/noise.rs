@@ -55,7 +55,8 @@ pub fn noise<'g>(point: Vector<'g>, seed: Num<'g>) -> Num<'g> {
 pub fn curl<'g>(point: Vector<'g>, seed: Num<'g>) -> Vector<'g> {
     // Six slopes, each with the variance 1/6 (a difference) · 6/5 (the easing's slope) · (26/35)² (two blends).
     const RMS: f32 = 0.813_760_3;
-    let cell = Cell::new(point, seed);
+    // Slopes vanish on the lattice's planes, so those are kept away from round coordinates.
+    let cell = Cell::new(Vector::from_fn(3, |axis| point[axis] + 0.5), seed);
     Vector::from_fn(3, |axis| {
         let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
         (cell.field(FIELDS[last], Some(next)) - cell.field(FIELDS[next], Some(last))) * (1.0 / RMS)

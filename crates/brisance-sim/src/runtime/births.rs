@@ -44,9 +44,15 @@ impl BudgetPrograms {
 impl System {
     pub(super) fn bear_roots(&mut self, worker: &mut Worker) {
         if !self.requests.roots.is_empty() {
-            let (step, columns) = (&self.programs.root_birth, self.programs.pools[ROOT].columns);
-            let mut nursery =
-                Nursery::new(worker, step, columns, &self.instances, &mut self.pools[ROOT], &mut []);
+            let step = &self.programs.root_birth;
+            let mut nursery = Nursery::new(
+                self.requests.roots.len(),
+                worker,
+                step,
+                &self.instances,
+                &mut self.pools[ROOT],
+                &mut [],
+            );
             let started = |slot: &mut u32| self.instances.slots[*slot as usize].clock.ticks > 0;
             self.requests.roots.extract_if(.., started).for_each(|slot| nursery.add(&[slot, 1]));
             nursery.run();
@@ -68,8 +74,9 @@ impl System {
                 if !self.requests.current[emitter].is_empty() {
                     let (pool, before) = (self.programs.emitters[emitter].pool, self.counters.alive);
                     self.grant(emitter, if generation < GENERATIONS { update.most_alive } else { 0 });
-                    self.bear(emitter, worker);
-                    update.sink.hear(self, pool, self.counters.alive - before, worker);
+                    let granted = self.counters.alive - before;
+                    self.bear(emitter, granted, worker);
+                    update.sink.hear(self, pool, granted, worker);
                 }
             }
         }
@@ -126,11 +133,11 @@ impl System {
         }
     }
 
-    fn bear(&mut self, emitter: usize, worker: &mut Worker) {
+    fn bear(&mut self, emitter: usize, granted: usize, worker: &mut Worker) {
         let (programs, Requests { current, waiting, .. }) =
             (&self.programs.emitters[emitter], &mut self.requests);
-        let (columns, pool) = (self.programs.pools[programs.pool].columns, &mut self.pools[programs.pool]);
-        let mut nursery = Nursery::new(worker, &programs.birth, columns, &self.instances, pool, waiting);
+        let pool = &mut self.pools[programs.pool];
+        let mut nursery = Nursery::new(granted, worker, &programs.birth, &self.instances, pool, waiting);
         current[emitter].chunks_exact(CAPTURES + programs.captures).for_each(|request| nursery.add(request));
         nursery.run();
         current[emitter].clear();
@@ -149,17 +156,18 @@ struct Nursery<'a> {
 }
 
 impl<'a> Nursery<'a> {
+    /// It will bear at most `most` particles.
     fn new(
+        most: usize,
         worker: &'a mut Worker,
         step: &'a StepProgram,
-        columns: usize,
         instances: &'a Instances,
         pool: &'a mut Pool,
         waiting: &'a mut [Vec<u32>],
     ) -> Self {
-        worker.prepare(&step.program, &instances.uniforms);
-        if worker.nursery.len() < columns {
-            worker.nursery.resize(columns, Lanes::default());
+        worker.prepare(&step.program, instances, &instances.uniforms, most);
+        if worker.nursery.len() < pool.columns {
+            worker.nursery.resize(pool.columns, Lanes::default());
         }
         Self { worker, step, instances, pool, waiting, len: 0 }
     }
@@ -200,12 +208,14 @@ impl<'a> Nursery<'a> {
         if self.len == 0 {
             return;
         }
-        let (Worker { machine, nursery, .. }, len) = (&mut *self.worker, std::mem::take(&mut self.len));
-        self.step.program.fetch(machine, &self.instances.rows, &nursery[OWNER], len);
-        machine.run_in_place(&self.step.program.kernel, nursery, len);
+        let (mut nursery, len) = (std::mem::take(&mut self.worker.nursery), std::mem::take(&mut self.len));
+        self.worker.fetch(self.instances, &nursery[OWNER], len);
+        let machine = &mut self.worker.machine;
+        machine.run_in_place(&self.step.program.kernel, &mut nursery, len);
         for output in &self.step.requests {
             output.collect(machine, &nursery[OWNER][..len], &mut self.waiting[output.emitter]);
         }
-        self.pool.append(nursery, len);
+        self.pool.append(&nursery, len);
+        self.worker.nursery = nursery;
     }
 }

@@ -69,12 +69,9 @@ impl System {
     ) {
         let (mut worker, mut uniforms) = (Worker::new(simd), self.instances.uniforms);
         uniforms[Uniform::LookBack as usize] = look_back.to_bits();
-        worker.prepare(&sprite.inspect, &uniforms);
+        worker.prepare(&sprite.inspect, &self.instances, &uniforms, self.pools[sprite.pool].len);
         for page in self.pools[sprite.pool].pages.iter().filter(|page| wanted(page)) {
-            visit(
-                page,
-                &worker.read(&sprite.inspect, &self.instances.rows, &page.columns, page.len)[..INSPECTED],
-            );
+            visit(page, &worker.read(&sprite.inspect, &self.instances, &page.columns, page.len)[..INSPECTED]);
         }
     }
 

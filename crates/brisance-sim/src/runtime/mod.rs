@@ -12,7 +12,7 @@ mod tick;
 mod workers;
 
 pub use inspect::{Particle, StateHasher};
-pub use instances::Instance;
+pub use instances::{Instance, Instances};
 pub use pool::Page;
 pub use props::SoundSink;
 pub use scene::Rays;

@@ -44,7 +44,7 @@ impl Page {
 pub struct Pool {
     pub pages: Vec<Page>,
     spare: Vec<Page>,
-    columns: usize,
+    pub columns: usize,
     /// Live particles, in all and for each instance.
     pub len: usize,
     pub live: Vec<u32>,

@@ -35,7 +35,7 @@ impl PropProgram {
         len: usize,
         mut visit: impl FnMut(Outputs),
     ) {
-        let (offset, rest) = worker.read(&self.program, &instances.rows, columns, len).split_at(3);
+        let (offset, rest) = worker.read(&self.program, instances, columns, len).split_at(3);
         for (lane, slot) in columns[OWNER][..len].iter().map(|&slot| slot as usize).enumerate() {
             let offset = Vec3::from([0, 1, 2].map(|axis| offset[axis].floats()[lane]));
             visit(Outputs { slot, position: instances.slots[slot].anchor + offset.as_dvec3(), rest, lane });
@@ -65,7 +65,7 @@ impl SoundSink<'_> {
                 first_page -= 1;
                 spanned += pool.pages[first_page].len;
             }
-            worker.prepare(&prop.program, &system.instances.uniforms);
+            worker.prepare(&prop.program, &system.instances, &system.instances.uniforms, spanned);
             let mut older = spanned - count;
             for page in &pool.pages[first_page..] {
                 prop.each(worker, &system.instances, &page.columns, page.len, |outputs| {
@@ -99,7 +99,7 @@ impl SoundSink<'_> {
 
 impl System {
     fn each_prop(&self, prop: &PropProgram, worker: &mut Worker, mut visit: impl FnMut(Outputs)) {
-        worker.prepare(&prop.program, &self.instances.uniforms);
+        worker.prepare(&prop.program, &self.instances, &self.instances.uniforms, self.pools[prop.pool].len);
         for page in &self.pools[prop.pool].pages {
             prop.each(worker, &self.instances, &page.columns, page.len, &mut visit);
         }

@@ -29,9 +29,9 @@ impl Rays {
     ) {
         self.rays.clear();
         self.lanes.clear();
-        worker.prepare(&cast.program, &instances.uniforms);
+        worker.prepare(&cast.program, instances, &instances.uniforms, pool.len);
         for (index, page) in (0..).zip(&pool.pages) {
-            let outputs = worker.read(&cast.program, &instances.rows, &page.columns, page.len);
+            let outputs = worker.read(&cast.program, instances, &page.columns, page.len);
             for (lane, &slot) in page.owners().iter().enumerate() {
                 let [start, reach] = [0, 3]
                     .map(|first| Vec3::from([0, 1, 2].map(|axis| outputs[first + axis].floats()[lane])));

@@ -66,13 +66,13 @@ impl System {
     /// Runs the effect's `each_tick` for every instance that is ticking.
     fn step_state(&mut self, worker: &mut Worker) {
         let Some(program) = &self.programs.each_tick else { return };
-        let Instances { used, rows, uniforms, .. } = &mut self.instances;
+        let instances = &mut self.instances;
         let (first, mut owners) = (Row::Param(self.programs.params.len()).index(), [Lanes::default()]);
-        worker.prepare(program, uniforms);
-        for slots in used.chunks(BLOCK) {
+        worker.prepare(program, instances, &instances.uniforms, instances.used.len());
+        for slots in instances.used.chunks(BLOCK) {
             owners[OWNER][..slots.len()].copy_from_slice(slots);
-            let outputs = worker.read(program, rows, &owners, slots.len()).as_chunks::<4>().0;
-            let (fixed, state) = rows.split_at_mut(first);
+            let outputs = worker.read(program, instances, &owners, slots.len()).as_chunks::<4>().0;
+            let (fixed, state) = instances.rows.split_at_mut(first);
             for (lane, slot) in slots.iter().map(|&slot| slot as usize).enumerate() {
                 if fixed[Row::Clock.index()][slot][0] != 0 {
                     state
@@ -91,7 +91,7 @@ fn update_whole_pages(
     instances: &Instances,
     mut pages: &mut [Page],
 ) {
-    worker.prepare(&step.program, &instances.uniforms);
+    worker.prepare(&step.program, instances, &instances.uniforms, pages.iter().map(|page| page.len).sum());
     while let [page, later @ ..] = pages {
         worker.machine.expect(later.first().map_or(&[][..], |next| &next.columns), &[(); 0]);
         let died = update_block(worker, step, instances, &mut page.columns, page.len);
@@ -109,7 +109,7 @@ fn update_ticking_lanes(
     instances: &Instances,
     mut pages: &mut [Page],
 ) {
-    worker.prepare(&step.program, &instances.uniforms);
+    worker.prepare(&step.program, instances, &instances.uniforms, pages.iter().map(|page| page.len).sum());
     let (mut block, mut chosen) = (std::mem::take(&mut worker.nursery), std::mem::take(&mut worker.chosen));
     let clocks = &instances.rows[Row::Clock.index()];
     block.resize(block.len().max(pages.first().map_or(0, |page| page.columns.len())), Lanes::default());
@@ -153,8 +153,8 @@ fn update_block(
     columns: &mut [Lanes],
     len: usize,
 ) -> LaneSet {
+    worker.fetch(instances, &columns[OWNER], len);
     let Worker { machine, requests, deaths, .. } = worker;
-    step.program.fetch(machine, &instances.rows, &columns[OWNER], len);
     machine.run_in_place(&step.program.kernel, columns, len);
     if requests.len() < step.requests.len() {
         requests.resize_with(step.requests.len(), Vec::new);

@@ -1,9 +1,11 @@
 //! Working memory, and the sharing of pages among threads.
 
-use brisance_kernel::{LaneSet, Lanes, Machine, Simd, StandardFloats};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine, Simd, StandardFloats};
+use bytemuck::cast;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::compile::program::{OWNER, Program};
+use super::instances::Instances;
+use crate::compile::program::{OWNER, Program, RowInput};
 
 /// Fewer pages than this are done sooner than another thread wakes.
 const PAGES_WORTH_A_THREAD: usize = 48;
@@ -12,6 +14,8 @@ const PAGES_WORTH_A_THREAD: usize = 48;
 #[derive(Debug)]
 pub struct Worker {
     pub machine: Machine,
+    /// Those of the prepared program's rows that must be fetched for each block.
+    varying: Vec<RowInput>,
     /// The instance of each particle that died in a pass.
     pub deaths: Vec<u32>,
     /// For each emitter that a pool carries, the requests of a pass: instance, count and captures.
@@ -26,6 +30,7 @@ impl Worker {
     pub fn new(simd: Simd) -> Self {
         Self {
             machine: Machine::new(simd),
+            varying: Vec::new(),
             deaths: Vec::new(),
             requests: Vec::new(),
             nursery: Vec::new(),
@@ -33,34 +38,61 @@ impl Worker {
         }
     }
 
-    pub fn prepare(&mut self, program: &Program, uniforms: &[u32]) {
+    /// Readies a program for a pass over at most `particles`.
+    ///
+    /// A row that is the same for all instances, as most are, is set once instead of being fetched for each block.
+    pub fn prepare(&mut self, program: &Program, instances: &Instances, uniforms: &[u32], particles: usize) {
+        const PARTICLES_WORTH_A_COMPARISON: usize = 8;
         self.machine.reserve(program.registers);
         self.machine.prepare(&program.kernel, |index| uniforms[index]);
+        self.varying.clear();
+        let (used, lanes) = (&instances.used, particles.min(BLOCK));
+        for &input in &program.rows {
+            let read = |&slot: &u32| {
+                cast::<_, u128>(instances.rows[input.row][slot as usize]) & cast::<_, u128>(input.read)
+            };
+            match used.split_first() {
+                Some((first, others))
+                    if others.len() * PARTICLES_WORTH_A_COMPARISON <= particles
+                        && others.iter().all(|slot| read(slot) == read(first)) =>
+                {
+                    let values = instances.rows[input.row][*first as usize].into_iter().zip(input.read);
+                    for (register, (value, _)) in self.machine.registers_mut()[input.register..]
+                        .iter_mut()
+                        .zip(values)
+                        .filter(|(_, (_, read))| *read != 0)
+                    {
+                        register[..lanes].fill(value);
+                    }
+                }
+                _ => self.varying.push(input),
+            }
+        }
+    }
+
+    /// Puts the rows of each lane's instance where the prepared program reads them.
+    #[inline]
+    pub fn fetch(&mut self, instances: &Instances, owners: &Lanes, len: usize) {
+        let simd = self.machine.simd();
+        for input in &self.varying {
+            let registers = self.machine.registers_mut()[input.register..]
+                .first_chunk_mut()
+                .expect("reserved with the kernel");
+            simd.gather(&instances.rows[input.row], owners, len, registers);
+        }
     }
 
     /// Runs the prepared program on columns that it only reads, and returns the registers.
     pub fn read(
         &mut self,
         program: &Program,
-        rows: &[Vec<[u32; 4]>],
+        instances: &Instances,
         columns: &[Lanes],
         len: usize,
     ) -> &[Lanes] {
-        program.fetch(&mut self.machine, rows, &columns[OWNER], len);
+        self.fetch(instances, &columns[OWNER], len);
         self.machine.run(&program.kernel, columns, len);
         self.machine.registers()
-    }
-}
-
-impl Program {
-    /// Puts the rows of each lane's instance where the kernel reads them.
-    pub fn fetch(&self, machine: &mut Machine, rows: &[Vec<[u32; 4]>], owners: &Lanes, len: usize) {
-        let simd = machine.simd();
-        for &(row, register) in &self.rows {
-            let registers =
-                machine.registers_mut()[register..].first_chunk_mut().expect("reserved with the kernel");
-            simd.gather(&rows[row], owners, len, registers);
-        }
     }
 }
 

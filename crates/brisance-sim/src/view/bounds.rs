@@ -6,7 +6,7 @@
 use brisance_kernel::{Interval, Place, Simd, UNBOUNDED};
 use glam::{DVec3, Vec2, Vec3};
 
-use crate::compile::program::SpritePrograms;
+use crate::compile::program::{RowInput, SpritePrograms};
 use crate::language::{Row, Uniform};
 use crate::runtime::System;
 use crate::{Frame, SpriteRecord};
@@ -77,7 +77,7 @@ impl Reach {
         }
         self.rows.clear();
         self.rows.resize(program.registers, UNBOUNDED);
-        for &(row, register) in &program.rows {
+        for &RowInput { row, register, .. } in &program.rows {
             let ranges = &mut self.rows[register..register + 4];
             if row == Row::View.index() {
                 ranges[3] = [0.0, 1.0];

@@ -12,22 +12,15 @@ use crate::compile::program::Joints;
 use crate::runtime::System;
 use crate::{Batch, Camera, Material, Projection, SpriteRecord, Style};
 
-/// The cursor of an instance that is not shown.
-pub const HIDDEN: u32 = u32::MAX;
-
-/// What must be done to a run once its records are in place.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Arrange {
-    Keep,
-    Reverse,
-    ByKey,
-}
+/// The cursor of an instance that is not shown. However far it counts, either way, it stays beyond any frame.
+const HIDDEN: u32 = 1 << 31;
 
 /// The sprites of one group of one instance or, in a frame without order, of one whole layer.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub sprites: Range<usize>,
-    pub arrange: Arrange,
+    /// Whether they must be sorted by key once they are in place.
+    pub keyed: bool,
     pub joints: Joints,
     /// `None` if its layers' materials differ.
     material: Option<u32>,
@@ -40,6 +33,8 @@ pub struct Destination {
     pub together: Option<usize>,
     /// Otherwise, for each slot, where its next one goes.
     pub cursors: Vec<u32>,
+    /// Whether each goes before the last, rather than after it.
+    pub backwards: bool,
 }
 
 #[derive(Debug, Default)]
@@ -67,7 +62,7 @@ impl Layout {
         {
             self.destinations[index].resize_with(effect.styles.len(), Destination::default);
             for destination in &mut self.destinations[index] {
-                destination.together = None;
+                (destination.together, destination.backwards) = (None, false);
                 destination.cursors.clear();
                 if ordered || effect.partly_hidden {
                     destination.cursors.resize(system.instances.slots.len(), HIDDEN);
@@ -98,7 +93,7 @@ impl Layout {
             }
             self.runs.push(Run {
                 sprites: start..self.len,
-                arrange: Arrange::Keep,
+                keyed: false,
                 joints: Joints::None,
                 material: Some(style.material),
             });
@@ -122,27 +117,25 @@ impl Layout {
             let (index, slot) = (index as usize, slot as usize);
             let (effect, system) = (&effects[index], &systems[index]);
             for group in &system.programs.groups {
-                let start = self.len;
+                let (start, keyed) = (self.len, group.is_keyed() && !effect.unordered);
+                let backwards = group.order == Order::NewestFirst && !keyed && !effect.unordered;
                 for &sprite in &group.sprites {
-                    let destination = &mut self.destinations[index][sprite];
-                    destination.cursors[slot] = self.len as u32;
+                    let (destination, records) =
+                        (&mut self.destinations[index][sprite], layer_records(system, sprite, slot));
+                    destination.backwards = backwards;
+                    destination.cursors[slot] =
+                        (self.len + if backwards { records.saturating_sub(1) } else { 0 }) as u32;
                     destination.together =
-                        (effect.shown.len() == 1 && !effect.partly_hidden).then_some(self.len);
-                    self.len += layer_records(system, sprite, slot);
+                        (effect.shown.len() == 1 && !effect.partly_hidden && !backwards).then_some(self.len);
+                    self.len += records;
                 }
-                let arrange = match group.order {
-                    _ if effect.unordered => Arrange::Keep,
-                    _ if group.is_keyed() => Arrange::ByKey,
-                    Order::NewestFirst => Arrange::Reverse,
-                    _ => Arrange::Keep,
-                };
                 let first = effect.styles[group.sprites[0]].material;
                 let material = group
                     .sprites
                     .iter()
                     .all(|&sprite| effect.styles[sprite].material == first)
                     .then_some(first);
-                self.runs.push(Run { sprites: start..self.len, arrange, joints: group.joints, material });
+                self.runs.push(Run { sprites: start..self.len, keyed, joints: group.joints, material });
             }
         }
     }

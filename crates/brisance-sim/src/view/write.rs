@@ -1,14 +1,14 @@
 //! Runs the view kernels, and puts each record in its place.
 
-use brisance_kernel::{BLOCK, prefetch};
+use brisance_kernel::BLOCK;
 
 use super::EffectView;
-use super::layout::{Arrange, HIDDEN, Layout, Run};
+use super::layout::{Destination, Layout, Run};
 use super::sort::{Sorter, sortable};
 use crate::SpriteRecord;
 use crate::compile::program::{Joints, KEY, OWNER, Program};
 use crate::language::Uniform;
-use crate::runtime::{Job, Page, System, Worker, Workers};
+use crate::runtime::{Instances, Job, Page, System, Worker, Workers};
 
 type Record = [u32; 8];
 
@@ -92,7 +92,7 @@ impl Writer {
         layout: &mut Layout,
         workers: &mut Workers,
     ) {
-        let any_keyed = layout.runs.iter().any(|run| run.arrange == Arrange::ByKey);
+        let any_keyed = layout.runs.iter().any(|run| run.keyed);
         self.frame.reserve(layout.len, any_keyed);
         let shown = effects
             .iter()
@@ -106,14 +106,15 @@ impl Writer {
                 let (pages, keyed) = (&system.pools[sprite.pool].pages[..], any_keyed && sprite.keyed);
                 let program = &sprite.view[usize::from(system.instances.scaled > 0)];
                 let work = |worker: &mut Worker, job: Pages| {
-                    view_pages(worker, program, uniforms, &system.instances.rows, job)
+                    view_pages(worker, program, uniforms, &system.instances, job)
                 };
                 match destination.together {
                     _ if pages.is_empty() => {}
                     Some(start) => _ = workers.run(self.frame.job(pages, sprite.records, start, keyed), work),
                     None => {
                         for wave in pages.chunks(workers.wave()) {
-                            if self.find_places(wave, sprite.records, &mut destination.cursors) {
+                            self.find_places(wave, sprite.records, destination);
+                            if self.expect_places(layout.len, workers.all[0].machine.expect_scattered()) {
                                 self.staging.reserve(wave.len() * BLOCK * sprite.records, keyed);
                                 workers.run(self.staging.job(wave, sprite.records, 0, keyed), work);
                                 self.scatter(keyed);
@@ -130,18 +131,14 @@ impl Writer {
     fn arrange(&mut self, run: &Run) {
         let records = &mut self.frame.records[run.sprites.clone()];
         let start_strip = |record: &mut Record| bytemuck::cast_mut::<_, SpriteRecord>(record).rotation = 1;
-        match run.arrange {
-            Arrange::Keep => {}
-            Arrange::Reverse => records.reverse(),
-            Arrange::ByKey => {
-                self.staging.reserve(records.len(), false);
-                self.staging.records[..records.len()].copy_from_slice(records);
-                let (keys, mut strand) = (&self.frame.keys[run.sprites.clone()], None);
-                for (record, from) in records.iter_mut().zip(self.sorter.order(keys)) {
-                    *record = self.staging.records[from];
-                    if run.joints == Joints::Particles && strand.replace(keys[from]) != Some(keys[from]) {
-                        start_strip(record);
-                    }
+        if run.keyed {
+            self.staging.reserve(records.len(), false);
+            self.staging.records[..records.len()].copy_from_slice(records);
+            let (keys, mut strand) = (&self.frame.keys[run.sprites.clone()], None);
+            for (record, from) in records.iter_mut().zip(self.sorter.order(keys)) {
+                *record = self.staging.records[from];
+                if run.joints == Joints::Particles && strand.replace(keys[from]) != Some(keys[from]) {
+                    start_strip(record);
                 }
             }
         }
@@ -150,27 +147,51 @@ impl Writer {
         }
     }
 
-    /// Notes where each record of these pages will go, and starts fetching those places, which lie all
-    /// over the frame. Returns whether any is shown.
-    fn find_places(&mut self, pages: &[Page], each: usize, cursors: &mut [u32]) -> bool {
-        let (base, mut any_shown) = (self.frame.records.as_ptr().addr(), false);
-        self.places.clear();
-        let mut next_place = |slot: u32| {
-            let cursor = &mut cursors[slot as usize];
-            let (place, shown) = (*cursor, *cursor != HIDDEN);
-            *cursor += u32::from(shown);
-            any_shown |= shown;
-            prefetch(base + if shown { place as usize * size_of::<Record>() } else { 0 });
-            place
+    /// Notes where each record of these pages will go.
+    fn find_places(&mut self, pages: &[Page], each: usize, destination: &mut Destination) {
+        const GROUP: usize = 8;
+        let (step, cursors) =
+            (if destination.backwards { u32::MAX } else { 1 }, &mut destination.cursors[..]);
+        let mut take = |slot: u32, places: &mut [u32]| {
+            let first = cursors[slot as usize];
+            (0..)
+                .zip(&mut *places)
+                .for_each(|(index, place)| *place = first.wrapping_add(step.wrapping_mul(index)));
+            cursors[slot as usize] = first.wrapping_add(step.wrapping_mul(places.len() as u32));
         };
+        self.places.resize(pages.iter().map(|page| page.len * each).sum(), 0);
+        let mut rest = &mut self.places[..];
         for owners in pages.iter().map(Page::owners) {
-            match each {
-                1 => self.places.extend(owners.iter().map(|&slot| next_place(slot))),
-                _ => self.places.extend(
-                    owners.iter().flat_map(|&slot| std::iter::repeat_n(slot, each)).map(&mut next_place),
-                ),
+            let places;
+            (places, rest) = rest.split_at_mut(owners.len() * each);
+            let groups = if each == 1 { owners.as_chunks::<GROUP>().0 } else { &[] };
+            // A large effect's particles come in runs, which need not wait for the cursor one by one.
+            for (owners, places) in groups.iter().zip(places.as_chunks_mut::<GROUP>().0) {
+                if *owners == [owners[0]; GROUP] {
+                    take(owners[0], places);
+                } else {
+                    owners
+                        .iter()
+                        .zip(places)
+                        .for_each(|(&slot, place)| take(slot, std::slice::from_mut(place)));
+                }
             }
+            let done = groups.len() * GROUP;
+            owners[done..]
+                .iter()
+                .zip(places[done..].chunks_exact_mut(each))
+                .for_each(|(&slot, places)| take(slot, places));
         }
+    }
+
+    /// Lists the addresses of the first places, which lie all over the frame. Returns whether any record is shown.
+    fn expect_places(&self, frame_len: usize, addresses: &mut Vec<usize>) -> bool {
+        let (base, last) = (self.frame.records.as_ptr().addr(), frame_len as u32);
+        let any_shown = self.places.iter().any(|&place| place < last);
+        let address = |&place: &u32| base + place.min(last) as usize * size_of::<Record>();
+        addresses.extend(
+            self.places[..if any_shown { self.places.len().min(BLOCK) } else { 0 }].iter().map(address),
+        );
         any_shown
     }
 
@@ -195,10 +216,10 @@ fn view_pages(
     worker: &mut Worker,
     program: &Program,
     mut uniforms: [u32; Uniform::COUNT],
-    rows: &[Vec<[u32; 4]>],
+    instances: &Instances,
     mut job: Pages,
 ) {
-    worker.prepare(program, &uniforms);
+    worker.prepare(program, instances, &uniforms, job.pages.iter().map(|page| page.len).sum());
     let (simd, each, mut start) = (worker.machine.simd(), job.each, 0);
     for (index, page) in job.pages.iter().enumerate() {
         let place = start..start + page.len * each;
@@ -206,11 +227,11 @@ fn view_pages(
             job.pages.get(index + 1).map_or(&[][..], |next| &next.columns),
             &job.records[place.clone()],
         );
-        program.fetch(&mut worker.machine, rows, &page.columns[OWNER], page.len);
+        worker.fetch(instances, &page.columns[OWNER], page.len);
         for joint in 0..each {
             if each > 1 {
                 Uniform::Along.set(&mut uniforms, &[joint as f32 / (each - 1) as f32]);
-                worker.prepare(program, &uniforms);
+                worker.machine.prepare(&program.kernel, |index| uniforms[index]);
             }
             worker.machine.run(&program.kernel, &page.columns, page.len);
             let words = worker.machine.registers().first_chunk().expect("a record has eight words");

@@ -91,3 +91,16 @@ fn seeds_differ_and_neighbours_do_not_matter() {
     }
     assert!(scene.run(0) == alone);
 }
+
+/// One instance in twelve is ahead of the others, so that it often ticks alone.
+#[test]
+fn ticking_alone_changes_nothing() {
+    let hash = |lengths: &[f64]| {
+        let mut scene = Scene::new(&BUSY.replace("rate = 3000", "rate = 300"));
+        scene.world.update(TICK / 2.0);
+        (1..12).for_each(|_| _ = scene.world.spawn(scene.effect, Spawn::default()));
+        frames(1.0, lengths).into_iter().for_each(|length| scene.world.update(length));
+        scene.world.state_hash()
+    };
+    assert_eq!(hash(&[TICK / 4.0]), hash(&[TICK]));
+}

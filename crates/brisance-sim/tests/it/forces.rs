@@ -20,7 +20,7 @@ fn turbulence_has_its_strength_and_no_divergence() {
     let [x, y, z] = [("x", "[0.01, 0, 0]"), ("y", "[0, 0.01, 0]"), ("z", "[0, 0, 0.01]")]
         .map(|(axis, step)| slope(axis, step));
     let color = format!(
-        "let p = floor(position) + rand([0.1, 0.1, 0.1], 0.9); [abs({x} + {y} + {z}), abs({x}), noise(p), noise(p + 0.001)]"
+        "let p = floor(position) + rand([-0.4, -0.4, -0.4], 0.4); [abs({x} + {y} + {z}), abs({x}), noise(p), noise(p + 0.001)]"
     );
     let sampled = Scene::new(&layer(&format!("{spread}\ncolor = '{color}'"))).run(1);
     assert!(mean(&sampled, |p| p.color[0].into()) < 0.002 * mean(&sampled, |p| p.color[1].into()));
@@ -84,4 +84,11 @@ fn kill_volumes() {
     };
     assert_eq!(left("{ kill_inside = { point = [4, 0, 0], sphere = 2.5 } }"), [0, 1, 7, 8, 9]);
     assert_eq!(left("{ kill_outside = { point = [8, 0, 0], box = [3, 1, 1] } }"), [7, 8, 9]);
+}
+
+#[test]
+fn curl_noise_points_every_way_along_an_axis() {
+    let particles =
+        Scene::new(&layer("spawn = { burst = 500 }\nvars.k = 'index'\ncolor = 'abs(curl_noise(k))'")).run(1);
+    assert!([0, 1, 2].iter().all(|&axis| mean(&particles, |particle| particle.color[axis].into()) > 0.25));
 }

@@ -148,7 +148,7 @@ fn converted_scenes_play_the_same() {
     let bench = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../bench/nebula");
     let (library, folder) =
         (Library::loader().sources([case("export"), bench]).load().unwrap(), tempfile::tempdir().unwrap());
-    Conversion::new(&library, library.entries()).write(&folder.path().join("out")).unwrap();
+    Conversion::new(&library, library.entries()).write(folder.path().join("out")).unwrap();
     let (converted, survey) = (
         Library::load(folder.path().join("out")).unwrap(),
         Survey { times: vec![0.5, 1.5], ..Survey::default() },

@@ -130,7 +130,7 @@ fn converted_effects_play_bit_for_bit_the_same() {
     let script = include_str!("../../../../bench/explosion.cs");
     let library = load_files(&[("explosion.cs", script)]);
     let folder = tempfile::tempdir().unwrap();
-    Conversion::new(&library, library.entries()).write(&folder.path().join("native")).unwrap();
+    Conversion::new(&library, library.entries()).write(folder.path().join("native")).unwrap();
     let converted = Library::load(folder.path().join("native")).unwrap();
     for name in names(&library) {
         let [before, after] = [&library, &converted].map(|library| {
