@@ -53,13 +53,15 @@ fn short_forms_of_curves_equal_the_long_one() {
     assert_eq!(size("{ over_time = [[0, 1]] }"), size("{ over = 'time', keys = [[0, 1]] }"));
     assert_eq!(size("{ over_speed = [[0, 1]] }"), size("{ over = 'speed', gradient = [1] }"));
     assert!(size("{ gradient = [1] }").is_ok());
-    for mixed in [
-        "{ min = 1 }",
-        "{ min = 1, max = 2, gradient = [1] }",
-        "{ over_life = [[0, 1]], over = 'age' }",
-        "{}",
-    ] {
-        assert!(size(mixed).unwrap_err().message().contains("expected one of"), "{mixed}");
+    let mixed = [
+        ("{ min = 1 }", "both `min` and `max`"),
+        ("{ min = 1, max = 2, gradient = [1] }", "no other keys"),
+        ("{ over_life = [[0, 1]], over = 'age' }", "`over`"),
+        ("{}", "a value needs"),
+    ];
+    for (written, words) in mixed {
+        let error = size(written).unwrap_err();
+        assert!(error.message().contains(words), "{written}: {error}");
     }
 }
 

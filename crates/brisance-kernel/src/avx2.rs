@@ -27,15 +27,35 @@ fn join(low: [u32; 4], high: [u32; 4]) -> __m256i {
     _mm256_set_m128i(cast(high), cast(low))
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn four_rows(columns: &[Lanes; 8], four: usize) -> [[u32; 8]; 4] {
+    let pair =
+        |column: usize| join(columns[column].as_chunks().0[four], columns[column + 4].as_chunks().0[four]);
+    cast(transpose_halves([pair(0), pair(1), pair(2), pair(3)]))
+}
+
+fearless_simd::kernel!(
+    /// Returns how many lanes it covered.
+    pub fn transpose_to(_avx2: Avx2, columns: &[Lanes; 8], places: &[u32], rows: &mut [[u32; 8]]) -> usize {
+        let fours = places.as_chunks::<4>().0;
+        for (four, places) in (0..BLOCK / 4).zip(fours) {
+            for (&place, words) in places.iter().zip(four_rows(columns, four)) {
+                if let Some(row) = rows.get_mut(place as usize) {
+                    *row = words;
+                }
+            }
+        }
+        fours.len() * 4
+    }
+);
+
 fearless_simd::kernel!(
     /// Returns how many rows it filled.
     pub fn transpose(_avx2: Avx2, columns: &[Lanes; 8], rows: &mut [[u32; 8]]) -> usize {
         let fours = rows.as_chunks_mut::<4>().0;
         for (four, rows) in (0..BLOCK / 4).zip(&mut *fours) {
-            let pair = |column: usize| {
-                join(columns[column].as_chunks().0[four], columns[column + 4].as_chunks().0[four])
-            };
-            *rows = cast(transpose_halves([pair(0), pair(1), pair(2), pair(3)]));
+            *rows = four_rows(columns, four);
         }
         fours.len() * 4
     }

@@ -61,10 +61,27 @@ impl crate::Simd {
             fearless_simd::Level::Avx2(avx2) => crate::avx2::transpose(avx2, columns, rows),
             level => dispatch!(level, simd => transpose(simd, columns, rows)),
         };
-        for (lane, row) in rows.iter_mut().enumerate().skip(done) {
-            row.iter_mut().zip(columns).for_each(|(word, column)| *word = column[lane]);
+        rows.iter_mut().zip(0..).skip(done).for_each(|(row, lane)| fill_row(row, columns, lane));
+    }
+
+    /// Fills the row at each of `places` from that lane of eight columns. Places beyond `rows` are passed over.
+    pub fn transpose_to(self, columns: &[Lanes; 8], places: &[u32], rows: &mut [[u32; 8]]) {
+        let done = match self.level {
+            #[cfg(target_arch = "x86_64")]
+            level if let Some(avx2) = level.as_avx2() => {
+                crate::avx2::transpose_to(avx2, columns, places, rows)
+            }
+            _ => 0,
+        };
+        for (lane, &place) in places.iter().enumerate().skip(done) {
+            rows.get_mut(place as usize).into_iter().for_each(|row| fill_row(row, columns, lane));
         }
     }
+}
+
+#[inline(always)]
+fn fill_row(row: &mut [u32; 8], columns: &[Lanes; 8], lane: usize) {
+    row.iter_mut().zip(columns).for_each(|(word, column)| *word = column[lane]);
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! From a graph to instructions: pruning, fusing, hoisting and register allocation.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::graph::{Node, NodeId};
 use crate::lanes::{BLOCK, CHUNK, Splat};
@@ -76,6 +76,7 @@ impl Kernel {
         }
         roots.iter().for_each(|root| compiler.entry(root.id).uses += 1);
         nodes.iter().for_each(|&id| compiler.fuse(id, graph));
+        nodes.iter().for_each(|&id| compiler.fuse_products(id));
         let outputs: Vec<_> =
             outputs.iter().map(|&(place, root)| (compiler.address(place), root.id)).collect();
         let order = graph.operands_first(&roots, |id| compiler.nodes[&id].node);
@@ -172,10 +173,7 @@ impl Compiler {
     fn fuse(&mut self, id: NodeId, graph: &Graph) {
         use Op::*;
         let Node::Op(op, [a, b, _]) = self.nodes[&id].node else { return };
-        let inner = |id| match self.nodes[&id] {
-            Entry { node: Node::Op(op, operands), uses: 1, uniform: false, .. } => Some((op, operands)),
-            _ => None,
-        };
+        let inner = |id| self.absorbable(id);
         let is = |id, value: f32| graph.constant(id) == Some(value.to_bits());
         let fused = match (op, inner(a), inner(b)) {
             (Add, Some((Mul, [x, y, _])), _) => Node::Op(MulAdd, [x, y, b]),
@@ -183,6 +181,10 @@ impl Compiler {
             (Sub, _, Some((Mul, [x, y, _]))) => Node::Op(MulSubFrom, [x, y, a]),
             (Mul, Some((Sub, [x, y, _])), _) => Node::Op(SubMul, [x, y, b]),
             (Mul, _, Some((Sub, [x, y, _]))) => Node::Op(SubMul, [x, y, a]),
+            (Sin, Some((MulAdd, operands)), _) => Node::Op(Wave, operands),
+            (Xor, Some((LessEqual, operands)), _) if graph.constant(b) == Some(u32::MAX) => {
+                Node::Op(NotAtMost, operands)
+            }
             (Min, Some((Max, [x, low, _])), _) => match inner(x) {
                 Some((SubMul, operands)) if is(low, 0.0) && is(b, 1.0) => Node::Op(Ramp, operands),
                 Some((Add, [x, y, _]))
@@ -197,13 +199,36 @@ impl Compiler {
         self.entry(id).node = fused;
     }
 
+    /// Joins two products. This comes last, since a product is better absorbed by a sum.
+    fn fuse_products(&mut self, id: NodeId) {
+        let Node::Op(Op::Mul, [a, b, _]) = self.nodes[&id].node else { return };
+        if let Some(operands) =
+            [(a, b), (b, a)].into_iter().find_map(|(inner, outer)| match self.absorbable(inner)? {
+                (Op::Mul, [x, y, _]) => Some([x, y, outer]),
+                _ => None,
+            })
+        {
+            self.entry(id).node = Node::Op(Op::MulMul, operands);
+        }
+    }
+
+    /// An operation on varying values that only one other reads.
+    fn absorbable(&self, id: NodeId) -> Option<(Op, [NodeId; 3])> {
+        match self.nodes[&id] {
+            Entry { node: Node::Op(op, operands), uses: 1, uniform: false, .. } => Some((op, operands)),
+            _ => None,
+        }
+    }
+
     fn emit(mut self, order: &[NodeId], outputs: &[(Address, NodeId)], graph: &Graph) -> Kernel {
         let wanted_at: HashMap<_, _> = outputs.iter().map(|&(address, id)| (id, address)).collect();
+        let changes = |&&(address, id): &&(Address, NodeId)| self.nodes[&id].address != Some(address);
+        let changed: HashSet<_> = outputs.iter().filter(changes).map(|&(address, _)| address).collect();
         let mut tables = HashMap::new();
         // An output that is merely another input is saved first, since that input may be overwritten.
         for &(address, id) in outputs {
             let from = self.nodes[&id].address.filter(|&from| from != address && from.stride != 0);
-            if let Some(from) = from.filter(|from| outputs.iter().any(|(written, _)| written == from)) {
+            if let Some(from) = from.filter(|from| changed.contains(from)) {
                 let saved = self.temporary();
                 self.copy(from, saved);
                 self.entry(id).address = Some(saved);

@@ -52,7 +52,7 @@ impl Kernel {
             Op::Select => hull([b[0], b[1], c[0], c[1]]),
             Op::Xor if is_bits(b, 1 << 31) => [-a[1], -a[0]],
             Op::And if is_bits(b, u32::MAX >> 1) => [a[0].max(-a[1]).max(0.0), a[1].max(-a[0])],
-            Op::Sin | Op::Cos => [-1.0, 1.0],
+            Op::Sin | Op::Cos | Op::Wave => [-1.0, 1.0],
             Op::Random | Op::Fract => [0.0, 1.0],
             Op::Lookup(table) => hull(self.tables[table as usize].iter().copied()),
             Op::Lines(table) => {
@@ -64,6 +64,7 @@ impl Kernel {
             }
             Op::MulAdd => run(Op::Add, [run(Op::Mul, [a, b, a]), c, c]),
             Op::MulSubFrom => run(Op::Sub, [c, run(Op::Mul, [a, b, a]), c]),
+            Op::MulMul => run(Op::Mul, [run(Op::Mul, [a, b, a]), c, c]),
             Op::SubMul => run(Op::Mul, [run(Op::Sub, [a, b, a]), c, c]),
             Op::Clamp => run(Op::Min, [run(Op::Max, [a, b, a]), c, c]),
             Op::AddClamp => run(Op::Clamp, [run(Op::Add, [a, b, a]), [-c[1], -c[0]], c]),

@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::prefetch::Fetcher;
+
 /// The most lanes that one run covers: enough to hide the cost of decoding an instruction, and few
 /// enough that a kernel's registers stay in the first-level cache.
 pub const BLOCK: usize = 256;
@@ -22,6 +24,13 @@ pub struct Lanes([u32; BLOCK]);
 pub struct Splat(pub [u32; CHUNK]);
 
 impl Lanes {
+    /// Starts loading them into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        let start = self.as_ptr().addr();
+        Fetcher::new(start..start + size_of::<Self>(), 1).fetch_share();
+    }
+
     /// The lanes as floats.
     #[inline]
     pub fn floats(&self) -> &[f32; BLOCK] {

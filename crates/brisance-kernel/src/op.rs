@@ -46,6 +46,12 @@ pub enum Op {
     MulAdd,
     /// `c - a * b`
     MulSubFrom,
+    /// `a * b * c`
+    MulMul,
+    /// `sin(a * b + c)`
+    Wave,
+    /// `!(a <= b)`
+    NotAtMost,
     /// `(a - b) * c`
     SubMul,
     /// `min(max(a, b), c)`
@@ -62,8 +68,8 @@ impl Op {
         match self {
             Copy | Sin | Cos | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt
             | Lookup(_) | Lines(_) => 1,
-            Select | PackHalves(_) | PackDirection | AddClamp | MulAdd | MulSubFrom | SubMul | Clamp
-            | Ramp => 3,
+            Select | PackHalves(_) | PackDirection | MulMul | Wave | AddClamp | MulAdd | MulSubFrom
+            | SubMul | Clamp | Ramp => 3,
             _ => 2,
         }
     }
@@ -105,11 +111,8 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
         Op::Max => formula!(|a, b| max::<S>(a, b)),
         Op::Sqrt => formula!(|a| max::<S>(a, zero).sqrt()),
         Op::Floor => formula!(|a| a.floor()),
-        Op::Sin => formula!(|a| {
-            let near = a - (a + 0.5).floor();
-            sine::<S>(max::<S>(min::<S>(near, -near + 0.5), -near - 0.5))
-        }),
-        Op::Cos => formula!(|a| sine::<S>(-(a - (a + 0.5).floor()).abs() + 0.25)),
+        Op::Sin => formula!(|a| sine::<S>(a)),
+        Op::Cos => formula!(|a| quarter_sine::<S>(-(a - (a + 0.5).floor()).abs() + 0.25)),
         Op::Less => formula!(|a, b| mask_bits::<S>(a.simd_lt(b))),
         Op::LessEqual => formula!(|a, b| mask_bits::<S>(a.simd_le(b))),
         Op::Equal => formula!(|a, b| mask_bits::<S>(a.simd_eq(b))),
@@ -146,6 +149,9 @@ pub fn perform<S: Simd>(simd: S, op: Op, tables: &[Box<[f32]>], target: impl App
         },
         Op::MulAdd => formula!(|a, b, c| a * b + c),
         Op::MulSubFrom => formula!(|a, b, c| c - a * b),
+        Op::MulMul => formula!(|a, b, c| a * b * c),
+        Op::Wave => formula!(|a, b, c| sine::<S>(a * b + c)),
+        Op::NotAtMost => formula!(|a, b| mask_bits::<S>(!a.simd_le(b))),
         Op::SubMul => formula!(|a, b, c| (a - b) * c),
         Op::Clamp => formula!(|a, b, c| min::<S>(max::<S>(a, b), c)),
         Op::AddClamp => formula!(|a, b, c| min::<S>(max::<S>(a + b, -c), c)),
@@ -182,9 +188,15 @@ fn narrow<S: Simd>(value: S::f32s, smallest: S::f32s, most: u16) -> S::u32s {
     (above >> 13u32).min(u32::from(most))
 }
 
-/// The sine of at most a quarter turn either way, within 2e-7.
 #[inline(always)]
 fn sine<S: Simd>(turns: S::f32s) -> S::f32s {
+    let near = turns - (turns + 0.5).floor();
+    quarter_sine::<S>(max::<S>(min::<S>(near, -near + 0.5), -near - 0.5))
+}
+
+/// The sine of at most a quarter turn either way, within 2e-7.
+#[inline(always)]
+fn quarter_sine<S: Simd>(turns: S::f32s) -> S::f32s {
     // Taylor's series, with the last term eased so that a quarter turn reaches 1.
     let (square, one) = (turns * turns, S::f32s::splat(turns.token(), 1.0));
     let high = ((square * -14.6 + 42.058_693) * square - 76.705_86) * square + 81.605_25;

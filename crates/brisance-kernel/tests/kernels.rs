@@ -109,6 +109,7 @@ macro_rules! step {
             6 => -a.floor(),
             7 => a * b + c,
             8 => c - a * b,
+            9 => a * b * c,
             _ => $min($max((a - b) * c, $values[4]), $values[5]),
         });
     }};
@@ -119,7 +120,7 @@ proptest! {
 
     #[test]
     fn optimised_kernels_equal_scalar_arithmetic_and_stay_within_their_bounds(
-        steps in prop::collection::vec((0..10, any::<[usize; 3]>()), 0..14),
+        steps in prop::collection::vec((0..11, any::<[usize; 3]>()), 0..14),
         roots in any::<[usize; 3]>(),
         rows in prop::collection::vec(prop::array::uniform3(-2f32..2.0), 1..BLOCK),
     ) {
@@ -172,6 +173,10 @@ proptest! {
             let mut rows = vec![[0; 8]; len];
             simd.transpose(&columns, &mut rows);
             prop_assert!((0..len).all(|lane| rows[lane] == columns.each_ref().map(|column| column[lane])));
+
+            let (places, mut reversed) = ((0..len as u32).rev().collect::<Vec<_>>(), vec![[0; 8]; len / 2]);
+            simd.transpose_to(&columns, &places, &mut reversed);
+            prop_assert!(reversed.iter().eq(rows.iter().rev().take(len / 2)));
 
             let (table, mut gathered) = ([[1, 2, 3, 4], [5, 6, 7, 8]], [Lanes::default(); 4]);
             simd.gather(&table, &flags, len, &mut gathered);

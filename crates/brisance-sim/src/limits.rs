@@ -7,10 +7,12 @@ pub const LOCALS: usize = 1024;
 /// Generations of particles born from each other within one tick. Later ones are dropped.
 pub const GENERATIONS: usize = 64;
 /// The default of [`Settings::max_particles`](crate::Settings::max_particles).
-pub const PARTICLES: usize = 16_000_000;
+pub const PARTICLES: usize = 4_000_000;
 /// Births of one source in one tick, where `interval` is random or has an `each_birth`.
 pub const INTERVAL_BIRTHS: u32 = 64;
 /// Sounds that start in one update. Later ones are dropped.
 pub const SOUNDS: usize = 65_536;
 /// Sprites and ribbon joints in one frame. Instances beyond it are not shown.
-pub const SPRITES: usize = 32_000_000;
+pub const SPRITES: usize = 8_000_000;
+/// Particles times ticks of one effect in one update, a warm-up included. Its further ticks are skipped.
+pub const PARTICLE_TICKS: usize = 400_000_000;

@@ -300,9 +300,17 @@ impl World {
 
     /// The instance's particles in layers that have a sprite, layer by layer and oldest first.
     pub fn particles(&self, id: InstanceId) -> Vec<Particle> {
-        let _floats = StandardFloats::enter();
-        let particles = |_| self.systems[id.effect as usize].particles(id.slot as usize, self.workers.simd());
-        self.instance(id).map(particles).unwrap_or_default()
+        let mut particles = Vec::new();
+        self.visit_particles(id, |particle| particles.push(particle));
+        particles
+    }
+
+    /// Like [`World::particles`], without holding them all at once.
+    pub fn visit_particles(&self, id: InstanceId, visit: impl FnMut(Particle)) {
+        if self.is_alive(id) {
+            let _floats = StandardFloats::enter();
+            self.systems[id.effect as usize].visit_particles(id.slot as usize, self.workers.simd(), visit);
+        }
     }
 
     /// How many particles are alive, shown or not.

@@ -126,7 +126,8 @@ fn namesakes_are_told_apart_by_file_and_then_by_line() {
 
 #[test]
 fn repeats_are_grouped_and_floods_are_cut() {
-    let loaded = load_text(textured("a", "x.png") + "[b.layers.a]\nsprite.texture = 'x.png'");
+    let loaded =
+        load_text(textured("a", "x.png") + "[b.layers.a]\nsprite.texture = 'x.png'\nspawn.burst = 1");
     let lines: Vec<_> = loaded.diagnostics[0].locations().map(|at| at.line()).collect();
     assert_eq!((loaded.diagnostics.len(), lines), (1, vec![4, 6]));
 

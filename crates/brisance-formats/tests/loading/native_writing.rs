@@ -51,6 +51,10 @@ fn write(effects: &[(String, Effect)]) -> String {
 }
 
 fn with_layer(name: &str, layer: Layer) -> Effect {
+    let layer = Layer {
+        spawn: Some(brisance_effect::Spawn { burst: Some(1.0.into()), ..Default::default() }),
+        ..layer
+    };
     Effect { layers: [(name.into(), layer)].into(), ..Effect::default() }
 }
 

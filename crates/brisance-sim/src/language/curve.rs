@@ -116,7 +116,13 @@ pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) ->
         return Err("an envelope's numbers must be finite".into());
     }
     match_widths(values)?;
-    let x = if steps >= 1.0 { (x * steps).floor().clamp(0.0, steps - 1.0) / steps } else { x.saturate() };
+    let continuous = 0.0 < first && first < second && second < 1.0;
+    // Multiplying is quicker, but only dividing lands exactly on a key at which the value jumps.
+    let x = match (x * steps).floor().clamp(0.0, steps - 1.0) {
+        _ if steps < 1.0 => x.saturate(),
+        step if continuous => step * (1.0 / steps),
+        step => step / steps,
+    };
     // Each part is a line between two keys, which rules from where the parts before it end.
     let ends = [0.0, first, second, 1.0];
     let line = |part: usize| {
@@ -125,7 +131,7 @@ pub fn envelope<'g>(x: Num<'g>, values: &mut [Vector<'g>], numbers: [f32; 6]) ->
             + (values[part + 1] - values[part])
                 * ((x - ends[part]) * if length == 0.0 { 0.0 } else { 1.0 / length })
     };
-    let keyed = if 0.0 < first && first < second && second < 1.0 {
+    let keyed = if continuous {
         curve(x, &ends, &mut values.to_vec(), Interpolation::Linear)?
     } else {
         line(0).when(x.less(first), line(1).when(x.less(second), line(2)))

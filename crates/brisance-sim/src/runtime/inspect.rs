@@ -75,8 +75,8 @@ impl System {
         }
     }
 
-    pub fn particles(&self, slot: usize, simd: Simd) -> Vec<Particle> {
-        let (instance, mut particles) = (&self.instances.slots[slot], Vec::new());
+    pub fn visit_particles(&self, slot: usize, simd: Simd, mut visit: impl FnMut(Particle)) {
+        let instance = &self.instances.slots[slot];
         for sprite in &self.programs.sprites {
             let pool = &self.programs.pools[sprite.pool];
             let has_any = |page: &Page| page.owners().contains(&(slot as u32));
@@ -84,7 +84,7 @@ impl System {
                 for lane in (0..page.len).filter(|&lane| page.owners()[lane] == slot as u32) {
                     let [x, y, z, vx, vy, vz, r, g, b, a, width, height, rotation, age, lifetime] =
                         std::array::from_fn::<_, INSPECTED, _>(|index| values[index].floats()[lane]);
-                    particles.push(Particle {
+                    visit(Particle {
                         layer: pool.name.clone(),
                         carrier: pool.carrier,
                         position: (instance.anchor + DVec3::from(Vec3::new(x, y, z))).into(),
@@ -98,7 +98,6 @@ impl System {
                 }
             });
         }
-        particles
     }
 
     /// Each live instance's serial number, with a hash of its state and look at its last tick.

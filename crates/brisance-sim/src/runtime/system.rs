@@ -6,13 +6,14 @@ use brisance_kernel::Simd;
 use glam::{DVec3, Vec3};
 
 use super::births::Requests;
-use super::instances::Instances;
+use super::instances::{Instance, Instances};
 use super::pool::Pool;
 use super::workers::Workers;
 use super::{Rays, SoundSink};
 use crate::compile::ROOT;
 use crate::compile::program::{OWNER, Programs};
 use crate::language::Row;
+use crate::limits::PARTICLE_TICKS;
 use crate::{Event, InstanceId, RayCaster, Settings, Spawn};
 
 /// How an effect has fared, over all of its instances.
@@ -112,7 +113,13 @@ impl System {
     /// Runs the ticks that are due.
     pub fn update(&mut self, update: &mut Update) {
         self.purge(update.workers.simd());
+        let mut work = 0;
         for index in 0..self.advance_clocks(update.sink.seconds, update.settings) {
+            if work > PARTICLE_TICKS {
+                self.skip_from(index);
+                break;
+            }
+            work += self.counters.alive;
             update.sink.tick = index;
             let ticking = self.begin_tick(index, update.viewer);
             self.tick(ticking, update);
@@ -142,6 +149,14 @@ impl System {
             self.instances.rows[Row::View.index()][slot as usize][3] = instance.clock.look_back().to_bits();
         }
         self.revision += 1;
+    }
+
+    /// Lets the clocks jump over tick `index` of this update, and those after it.
+    fn skip_from(&mut self, index: u32) {
+        for &slot in &self.instances.used {
+            let Instance { clock, due, .. } = &mut self.instances.slots[slot as usize];
+            clock.ticks = clock.ticks.wrapping_add(due.ticks.saturating_sub(index).into());
+        }
     }
 
     /// Returns the most ticks that any instance is due.

@@ -111,12 +111,15 @@ fn update_ticking_lanes(
 ) {
     worker.prepare(&step.program, instances, &instances.uniforms, pages.iter().map(|page| page.len).sum());
     let (mut block, mut chosen) = (std::mem::take(&mut worker.nursery), std::mem::take(&mut worker.chosen));
-    let clocks = &instances.rows[Row::Clock.index()];
+    let (simd, clocks, mut clock) =
+        (worker.machine.simd(), &instances.rows[Row::Clock.index()], [Lanes::default(); 4]);
     block.resize(block.len().max(pages.first().map_or(0, |page| page.columns.len())), Lanes::default());
     while !pages.is_empty() {
         let mut len = 0;
-        for page in &*pages {
-            let ticking = page.lanes_of(|slot| clocks[slot][0] != 0);
+        for (index, page) in pages.iter().enumerate() {
+            pages.get(index + 1).inspect(|next| next.columns[OWNER].prefetch());
+            simd.gather(clocks, &page.columns[OWNER], page.len, &mut clock);
+            let ticking = simd.nonzero(&clock[0], page.len);
             if len + ticking.len() > BLOCK {
                 break;
             }
@@ -138,7 +141,7 @@ fn update_ticking_lanes(
                 }
                 from += 1;
             }
-            page.remove(worker.machine.simd(), &died);
+            page.remove(simd, &died);
         }
         pages = later;
     }

@@ -29,6 +29,7 @@ impl Buffer {
         Pages {
             pages,
             each,
+            places: None,
             records: &mut self.records[start..],
             keys: keyed.then(|| &mut self.keys[start..]),
         }
@@ -50,6 +51,8 @@ struct Pages<'a> {
     pages: &'a [Page],
     /// How many records each particle has.
     each: usize,
+    /// Where in `records` each goes, if they do not follow each other. Only a single page has these.
+    places: Option<&'a [u32]>,
     records: &'a mut [Record],
     keys: Option<&'a mut [u32]>,
 }
@@ -65,8 +68,8 @@ impl Job for Pages<'_> {
         let (early_records, late_records) = self.records.split_at_mut(len);
         let (early_keys, late_keys) = self.keys.map(|keys| keys.split_at_mut(len)).unzip();
         (
-            Self { pages: early, each: self.each, records: early_records, keys: early_keys },
-            Self { pages: late, each: self.each, records: late_records, keys: late_keys },
+            Self { pages: early, each: self.each, places: None, records: early_records, keys: early_keys },
+            Self { pages: late, each: self.each, places: None, records: late_records, keys: late_keys },
         )
     }
 }
@@ -114,7 +117,16 @@ impl Writer {
                     None => {
                         for wave in pages.chunks(workers.wave()) {
                             self.find_places(wave, sprite.records, destination);
-                            if self.expect_places(layout.len, workers.all[0].machine.expect_scattered()) {
+                            if !self.expect_places(layout.len, workers.all[0].machine.expect_scattered()) {
+                                continue;
+                            }
+                            // Threads cannot share the frame, so they go by way of the staging buffer.
+                            if wave.len() == 1 && sprite.records == 1 {
+                                workers.run(
+                                    Pages { places: Some(&self.places), ..self.frame.job(wave, 1, 0, keyed) },
+                                    work,
+                                );
+                            } else {
                                 self.staging.reserve(wave.len() * BLOCK * sprite.records, keyed);
                                 workers.run(self.staging.job(wave, sprite.records, 0, keyed), work);
                                 self.scatter(keyed);
@@ -197,17 +209,18 @@ impl Writer {
 
     /// Moves staged records to their places.
     fn scatter(&mut self, keyed: bool) {
-        fn scatter<T: Copy>(from: &[T], places: &[u32], to: &mut [T]) {
-            for (&item, &place) in from.iter().zip(places) {
-                // A hidden record's place lies beyond the frame.
-                if let Some(place) = to.get_mut(place as usize) {
-                    *place = item;
-                }
-            }
-        }
-        scatter(&self.staging.records, &self.places, &mut self.frame.records);
+        scatter(self.staging.records.iter().copied(), &self.places, &mut self.frame.records);
         if keyed {
-            scatter(&self.staging.keys, &self.places, &mut self.frame.keys);
+            scatter(self.staging.keys.iter().copied(), &self.places, &mut self.frame.keys);
+        }
+    }
+}
+
+/// A hidden record's place lies beyond the frame.
+fn scatter<T>(items: impl Iterator<Item = T>, places: &[u32], to: &mut [T]) {
+    for (item, &place) in items.zip(places) {
+        if let Some(place) = to.get_mut(place as usize) {
+            *place = item;
         }
     }
 }
@@ -225,7 +238,7 @@ fn view_pages(
         let place = start..start + page.len * each;
         worker.machine.expect(
             job.pages.get(index + 1).map_or(&[][..], |next| &next.columns),
-            &job.records[place.clone()],
+            &job.records[if job.places.is_some() { 0..0 } else { place.clone() }],
         );
         worker.fetch(instances, &page.columns[OWNER], page.len);
         for joint in 0..each {
@@ -235,6 +248,10 @@ fn view_pages(
             }
             worker.machine.run(&program.kernel, &page.columns, page.len);
             let words = worker.machine.registers().first_chunk().expect("a record has eight words");
+            if let Some(places) = job.places {
+                simd.transpose_to(words, places, job.records);
+                continue;
+            }
             match &mut job.records[place.clone()] {
                 records if each == 1 => simd.transpose(words, records),
                 records => {
@@ -250,6 +267,10 @@ fn view_pages(
         // A strip is sorted whole, by its last joint.
         if let Some(keys) = &mut job.keys {
             let values = worker.machine.registers()[KEY].floats();
+            if let Some(places) = job.places {
+                scatter(values.iter().copied().map(sortable), places, keys);
+                continue;
+            }
             match &mut keys[place.clone()] {
                 keys if each == 1 => {
                     keys.iter_mut().zip(values).for_each(|(key, &value)| *key = sortable(value))

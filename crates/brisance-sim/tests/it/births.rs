@@ -235,3 +235,15 @@ fn children_inherit_what_they_ask_for() {
     assert_near(&[all.size[0].into(), all.size[1].into(), all.position[1]], &[5.0, 10.0, 1.5], 1e-5);
     assert_eq!((none.position, none.velocity, none.size), ([0.0; 3], [0.0; 3], [1.0, 2.0]));
 }
+
+#[test]
+fn a_crowded_warm_up_is_cut_short() {
+    let crowd = "[layers.crowd]\nspawn.burst = 400000\nlifetime = 1e6";
+    let mut scene = Scene::new(&format!(
+        "warm_up = 1600\n{}\n{crowd}",
+        layer("spawn.rate = 60\nlifetime = 1e6\nrotation = 'time'")
+    ));
+    let particles = scene.run(2);
+    assert_near(&[particles.len() as f64], &[1000.0], 3.0);
+    assert_near(&[particles[0].rotation], &[2.0 * TICK], 1e-4);
+}

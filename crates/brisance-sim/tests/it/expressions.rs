@@ -149,7 +149,7 @@ fn faults_are_located_and_explained() {
 fn huge_effects_meet_a_named_limit() {
     let chain: String = (0..250).map(|i| format!("vars.v{i} = 'abs(abs(v{}))'\n", i + 1)).collect();
     assert!(problems(&format!("{chain}vars.v250 = 1"))[0].message.contains("deeper than the limit"));
-    let script = "velocity = sin(velocity);".repeat(20_000);
+    let script = "velocity = acos(velocity);".repeat(20_000);
     assert!(
         problems(&format!("motion = [{{ script = '{script}' }}]"))[0]
             .message

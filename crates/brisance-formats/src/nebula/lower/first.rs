@@ -173,10 +173,10 @@ fn sway(draft: &mut Draft, up: &str) -> String {
         "let level = cross(normalize(velocity), {up}); length(level) > 0.0001 ? normalize(level) : sideways"
     );
     draft.kept("hinge", formula(&hinge));
-    draft.named("bend", formula("cross(hinge, normalize(velocity))"));
-    draft.kept("lean", formula("[dot(sideways, hinge), dot(sideways, bend)]"));
+    draft.kept("lean", formula("[dot(sideways, hinge), dot(sideways, cross(hinge, normalize(velocity)))]"));
     let sway = format!(
-        "hinge * (lean.x * {first} - lean.y * {second}) + bend * (lean.y * {first} + lean.x * {second})"
+        "hinge * (lean.x * {first} - lean.y * {second}) \
+         + cross(hinge, velocity) * ((lean.y * {first} + lean.x * {second}) / speed)"
     );
     draft.named("sway", formula(&sway))
 }
