@@ -55,7 +55,11 @@ impl Pick {
             (entries, diagnostics)
         };
         let verdict = report::diagnostics(&diagnostics);
-        let playable: Vec<_> = entries.iter().copied().filter(|entry| library.is_playable(entry)).collect();
+        let (playable, dropped): (Vec<&Entry>, Vec<&Entry>) =
+            entries.iter().copied().partition(|entry| library.is_playable(entry));
+        for entry in dropped {
+            report::note(&format!("`{}` is dropped because of its errors", entry.name));
+        }
         if playable.is_empty() {
             verdict?;
             return Err(Failure::Failed("there is no effect to play".into()));

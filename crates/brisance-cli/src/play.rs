@@ -79,6 +79,6 @@ fn parameter(text: &str) -> Result<(String, Vec<f32>), String> {
 fn simd(name: &str) -> Result<Simd, String> {
     Simd::from_name(name).ok_or_else(|| {
         let available: Vec<_> = Simd::available().iter().map(|simd| simd.name()).collect();
-        format!("this processor offers auto, baseline, {}", available.join(", "))
+        format!("this processor offers auto, {}", available.join(", "))
     })
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use brisance::effect::limits::TICK;
+use brisance::effect::nearest_name;
 use brisance::formats::torque::{Profile, Torque};
 use brisance::formats::{BUILTIN_PREFIX, Options, nebula, ogre, oolite};
-use brisance::{Library, Source, builtin_source};
+use brisance::{Builtin, Library, Source, builtin_source};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::report;
@@ -75,6 +76,11 @@ impl Sources {
         self.sources.is_empty()
     }
 
+    /// The sources as they were written.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.sources.iter().map(|path| path.display().to_string())
+    }
+
     /// Loads the set, and says which roots were chosen. Its diagnostics are the caller's to print.
     pub fn load(&self) -> Library {
         let version = match self.ogre_version {
@@ -115,7 +121,14 @@ impl Sources {
 /// A file or folder goes before a built-in effect of the same name, which is then `builtin:NAME`.
 fn source(path: &PathBuf) -> Source {
     let name = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
-    builtin_source(name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name)).unwrap_or_else(|| path.into())
+    let name = name.strip_prefix(BUILTIN_PREFIX).unwrap_or(name);
+    builtin_source(name).unwrap_or_else(|| {
+        let builtins = Builtin::ALL.iter().map(|builtin| builtin.name);
+        if let Some(near) = nearest_name(name, builtins).filter(|_| !name.is_empty()) {
+            report::note(&format!("there is no `{name}`; did you mean the built-in effect `{near}`?"));
+        }
+        path.into()
+    })
 }
 
 fn dialects() -> PossibleValuesParser {

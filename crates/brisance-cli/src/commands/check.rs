@@ -1,6 +1,6 @@
 //! `brisance check`
 
-use brisance::{Diagnostic, Library};
+use brisance::{Diagnostic, Library, Location};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
@@ -32,7 +32,16 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Outcome {
         let library = self.sources.load();
-        let diagnostics = all(&library);
+        let mut diagnostics = all(&library);
+        if library.entries().is_empty() && diagnostics.is_empty() {
+            diagnostics.extend(self.sources.names().map(|name| {
+                Diagnostic::warning(
+                    "no-effects",
+                    Location::of_file(&name),
+                    format!("`{name}` has no effects"),
+                )
+            }));
+        }
         if self.json {
             print_json(&diagnostics.iter().map(as_json).collect())?;
         } else {

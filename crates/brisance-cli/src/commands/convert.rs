@@ -27,7 +27,7 @@ pub struct Convert {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
-    /// Write nothing if an effect has errors, or a built-in texture would stand in for a missing one
+    /// Write nothing if an effect has errors, or a built-in asset would stand in for a missing one
     #[arg(long)]
     strict: bool,
 
@@ -43,12 +43,9 @@ impl Convert {
         let library = self.sources.load();
         let picked = self.pick.each(&library)?;
         let conversion = Conversion::new(&library, picked.entries);
-        for entry in &conversion.dropped {
-            report::note(&format!("`{}` is dropped because of its errors", entry.name));
-        }
         let stand_ins = conversion.with_stand_ins();
         for entry in &stand_ins {
-            report::note(&format!("`{}` has a stand-in texture", entry.name));
+            report::note(&format!("`{}` has a stand-in for a missing or damaged asset", entry.name));
         }
         let refuse = |why: &str| Err(Failure::Failed(format!("nothing was written: {why}")));
         let has_errors = picked.verdict.is_err();

@@ -5,6 +5,7 @@ mod convert;
 mod footage;
 mod looks;
 mod manual;
+mod messages;
 mod mistakes;
 mod nebula;
 mod new;

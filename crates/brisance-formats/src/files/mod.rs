@@ -27,6 +27,15 @@ impl Files {
         std::iter::once(&from.volume).chain(self.0.iter()).find_map(|volume| volume.get(&path))
     }
 
+    /// The file at a path that names a root, an asset folder or an archive on its way, as `mods/guns/a.png`
+    /// names `guns.zip`. `from`'s own root is tried first.
+    pub fn through_root(&self, path: &str, from: &File) -> Option<File> {
+        let path = normalize(path)?;
+        std::iter::once(&from.volume)
+            .chain(self.0.iter())
+            .find_map(|volume| volume.titles().find_map(|title| volume.get(after_folder(&path, title)?)))
+    }
+
     /// The file at a path from `from`'s folder. The path may climb, but not out of the root.
     pub fn beside(&self, path: &str, from: &File) -> Option<File> {
         from.volume.get(&normalize(&format!("{}/{path}", from.folder()))?)
@@ -61,6 +70,17 @@ impl Files {
 /// The last part of a path.
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// What follows the first folder of that name in a path.
+pub(crate) fn after_folder<'a>(mut path: &'a str, name: &str) -> Option<&'a str> {
+    loop {
+        let (folder, rest) = path.split_once('/')?;
+        if !name.is_empty() && folder.eq_ignore_ascii_case(name) {
+            return Some(rest);
+        }
+        path = rest;
+    }
 }
 
 /// A path with `/` between its parts and no `.` or `..`, unless it climbs above where it starts.

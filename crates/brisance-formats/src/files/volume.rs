@@ -96,6 +96,15 @@ impl Volume {
         &self.name
     }
 
+    /// What a path may call its top: a folder's true name and a link's, or an archive's without the extension.
+    pub(super) fn titles(&self) -> impl Iterator<Item = &str> {
+        let titles = match &self.store {
+            Store::Folder { top, .. } => [top.file_name(), self.name.file_name()],
+            _ => [self.name.file_stem(), None],
+        };
+        titles.into_iter().filter_map(|title| title?.to_str())
+    }
+
     /// Whether there were more files than the limit, so that some were not seen.
     pub fn is_partial(&self) -> bool {
         self.index().is_partial

@@ -200,7 +200,7 @@ impl Finder<'_> {
             self.found.diagnostics.push(Diagnostic::error("limit", Location::of_file(name), message));
         }
         for file in volume.files() {
-            let is_pack = file.has_extension("zip") || file.has_extension("oxz");
+            let is_pack = ["zip", "oxz", "vl2"].iter().any(|extension| file.has_extension(extension));
             if let Some(path) = file.disk_path().filter(|_| is_pack) {
                 match Volume::archive(Path::new(file.name()), path) {
                     Ok(archive) => self.add_tree(archive),

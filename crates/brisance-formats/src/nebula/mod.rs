@@ -42,6 +42,8 @@ impl Dialect for Nebula {
             let name = file.file_name().rsplit_once('.').map(|(stem, _)| stem);
             let name = name.filter(|stem| !stem.is_empty()).unwrap_or(file.file_name());
             match script::read(file, name, &mut allowance, context) {
+                // Its error has been reported, and nothing says that it was meant to be an effect.
+                (_, None) if file.head(1).is_ok_and(|head| head.is_empty()) => {}
                 (extent, None) => context.add(Entry::new(name, KIND, extent, None)),
                 (extent, Some(scene)) if scene.nodes.iter().any(|node| node.class.emits()) => {
                     let mut project =

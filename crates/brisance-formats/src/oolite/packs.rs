@@ -110,24 +110,29 @@ impl Packs {
 
     fn check_manifests(&mut self, set: &[File], context: &mut Context) {
         let places: HashSet<_> = set.iter().flat_map(|file| [place_of(file), top_of(file)]).collect();
-        let mut archives = IndexMap::<String, bool>::new();
+        // Each archive, and the folder of its topmost manifest.
+        let mut archives = IndexMap::<String, Option<String>>::new();
         for file in context.files().clone().all() {
             let is_manifest = file.file_name().eq_ignore_ascii_case(MANIFEST);
             if has_ending(top_of(&file), ".oxz") && file.disk_path().is_none() {
-                *archives.entry(top_of(&file).into()).or_default() |= is_manifest && file.folder().is_empty();
+                let topmost = archives.entry(top_of(&file).into()).or_default();
+                if is_manifest && topmost.as_ref().is_none_or(|folder| file.folder().len() < folder.len()) {
+                    *topmost = Some(file.folder().into());
+                }
             }
             if is_manifest && places.contains(folder_of(file.name())) {
                 check_manifest(&file, context);
             }
         }
-        for (archive, _) in archives.into_iter().filter(|(_, has_manifest)| !has_manifest) {
+        for (archive, nested) in archives.into_iter().filter(|(_, folder)| folder.as_deref() != Some("")) {
             if places.contains(&*archive) {
                 let message =
                     format!("`{archive}` has no `{MANIFEST}` at its top, so it is skipped, as in the game");
                 let warning = Diagnostic::warning("missing-manifest", Location::of_file(&archive), message);
-                context.report(
-                    warning.with_help("zip what is in the pack's folder, rather than the folder itself"),
-                );
+                context.report(warning.with_help(match nested {
+                    Some(folder) => format!("zip what is in `{folder}`, rather than the folder itself"),
+                    None => format!("add one, with the keys {}", MANIFEST_KEYS.join(", ")),
+                }));
             }
             self.skipped.insert(archive);
         }

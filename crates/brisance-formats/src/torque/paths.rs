@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::files::after_folder;
 use crate::{Context, File, Files};
 
 /// What a path is meant to lead to.
@@ -91,7 +92,11 @@ fn search(path: &str, wanted: Wanted, from: &File, files: &Files) -> Option<File
     }
     let mut attempts =
         places.iter().flat_map(|place| endings.iter().map(move |ending| format!("{place}{ending}")));
-    attempts.find_map(|path| files.by_path(&path, from))
+    attempts.find_map(|path| files.by_path(&path, from)).or_else(|| {
+        let is_from_game = !["./", "../", "~/"].iter().any(|start| path.starts_with(start));
+        let mut endings = endings.iter().filter(|_| is_from_game);
+        endings.find_map(|ending| files.through_root(&format!("{path}{ending}"), from))
+    })
 }
 
 /// What a path may mean, from the top of the root. The game's own folder may be any above the script.
@@ -110,16 +115,14 @@ pub fn places(path: &str, wanted: Wanted, from: &File) -> Vec<String> {
     if let Some(implied) = wanted.implied_folder() {
         places.extend(games.iter().map(|game| format!("{game}/{implied}/{path}")));
     }
-    places.extend(within_root(path, from));
+    // An add-on names its files as if it were installed, wherever it lies.
+    places.extend(games.iter().filter_map(|ancestor| {
+        Some(format!("{ancestor}/{}", after_folder(path, ancestor.rsplit('/').next()?)?))
+    }));
+    if let Some(in_add_ons) = after_folder(path, "Add-Ons") {
+        places.extend(games.iter().map(|add_ons| format!("{add_ons}/{in_add_ons}")));
+    }
     places
-}
-
-/// The rest of a path that names the root itself, as those in an add-on's folder or archive do.
-fn within_root(path: &str, from: &File) -> Option<String> {
-    let root = from.name().strip_suffix(from.path())?.trim_end_matches('/').rsplit('/').next()?;
-    let name = root.strip_suffix(".zip").unwrap_or(root);
-    let rest: Vec<_> = path.split('/').skip_while(|part| !part.eq_ignore_ascii_case(name)).skip(1).collect();
-    (!name.is_empty() && !rest.is_empty()).then(|| rest.join("/"))
 }
 
 fn declared_assets(context: &mut Context) -> HashMap<String, Vec<(File, String)>> {

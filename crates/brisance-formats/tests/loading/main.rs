@@ -1,5 +1,6 @@
 //! Tests of what every dialect shares, and of the native format.
 
+mod add_ons;
 mod files;
 mod images;
 mod native_reading;

@@ -4,11 +4,12 @@ mod builtin;
 mod concerns;
 mod error;
 mod loader;
+mod overruns;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use brisance_effect::{Audio, Effect, Image, Model, Problem, nearest_name};
@@ -19,6 +20,7 @@ pub use builtin::{Builtin, builtin_source};
 use concerns::Concerns;
 pub use error::Error;
 pub use loader::Loader;
+use overruns::Overruns;
 
 /// Effects by name, and the textures, models and sounds that they use.
 ///
@@ -29,6 +31,7 @@ pub struct Library {
     by_name: HashMap<String, usize>,
     compiled: Vec<OnceLock<Result<CompiledEffect, Vec<Diagnostic>>>>,
     concerns: OnceLock<Concerns>,
+    overruns: Overruns,
 }
 
 impl Library {
@@ -54,7 +57,7 @@ impl Library {
         let by_name =
             loaded.entries.iter().enumerate().map(|(index, entry)| (entry.name.clone(), index)).collect();
         let compiled = loaded.entries.iter().map(|_| OnceLock::new()).collect();
-        Self { loaded, by_name, compiled, concerns: OnceLock::new() }
+        Self { loaded, by_name, compiled, concerns: OnceLock::new(), overruns: Overruns::default() }
     }
 
     /// Every effect that was found, including those with errors, file by file.
@@ -62,7 +65,7 @@ impl Library {
         &self.loaded.entries
     }
 
-    /// Where an effect came from. `FILE:NAME` tells namesakes apart, with any tail of the file's path.
+    /// Where an effect came from. `FILE:NAME` or `FILE:LINE:NAME` tells namesakes apart, with any tail of the file's path.
     ///
     /// # Errors
     /// If no effect has that name, or several have.
@@ -169,7 +172,15 @@ impl Library {
             });
             problems.iter().map(|problem| self.entries()[index].diagnose(problem)).collect()
         };
-        self.compiled[index].get_or_init(|| brisance_sim::compile(effect).map_err(locate))
+        self.compiled[index].get_or_init(|| {
+            let entry = &self.entries()[index];
+            if let Some(refusal) = self.overruns.refusal(entry) {
+                return Err(vec![refusal]);
+            }
+            brisance_sim::compile(effect)
+                .inspect_err(|problems| self.overruns.count(entry, problems))
+                .map_err(locate)
+        })
     }
 
     fn playable(&self, index: usize) -> Result<(&Effect, &CompiledEffect), Error> {
@@ -191,7 +202,9 @@ impl Library {
         let is_meant = |entry: &Entry| match name.strip_suffix(&entry.written_name) {
             Some("") => true,
             Some(file) => file.strip_suffix(':').is_some_and(|file| {
-                std::path::Path::new(entry.definition.file()).ends_with(file.trim_start_matches("./"))
+                let at = &entry.definition;
+                let places = [at.file().into(), format!("{}:{}", at.file(), at.line()), at.to_string()];
+                places.iter().any(|place| Path::new(place).ends_with(file.trim_start_matches("./")))
             }),
             None => false,
         };

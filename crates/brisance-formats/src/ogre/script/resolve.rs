@@ -36,7 +36,15 @@ impl Scripts {
         context: &mut Context,
         uses: &mut Vec<Location>,
     ) -> Option<Block> {
-        let mut job = Resolution { scripts: self, context, uses, within: Vec::new(), spent: 0, sound: true };
+        let mut job = Resolution {
+            top: block,
+            scripts: self,
+            context,
+            uses,
+            within: Vec::new(),
+            spent: 0,
+            sound: true,
+        };
         let resolved = job.expand_top(script, block).and_then(|mut block| {
             let visible = job.scripts.visible_from(script, job.context);
             job.substitute(&mut block, &mut Vec::new(), &visible)?;
@@ -70,6 +78,8 @@ impl Scripts {
 type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 struct Resolution<'a> {
+    /// The block that was asked for.
+    top: &'a Block,
     scripts: &'a mut Scripts,
     context: &'a mut Context,
     uses: &'a mut Vec<Location>,
@@ -81,6 +91,12 @@ struct Resolution<'a> {
 }
 
 impl Resolution<'_> {
+    /// A limit is the fault of the block that was asked for, even if it is met in a base, which may be sound.
+    fn exceeded(&self, at: &Location, message: String) -> Box<Diagnostic> {
+        let at = if self.top.extent.contains(at) { at } else { &self.top.class.at };
+        Diagnostic::error("limit", at.clone(), message).into()
+    }
+
     fn spend(&mut self, work: usize, at: &Location) -> Fallible<()> {
         self.spent += work;
         self.scripts.spent += work;
@@ -92,7 +108,7 @@ impl Resolution<'_> {
             };
         let message =
             format!("bases and variables expand to more than the limit of {limit} words for {what}");
-        Err(Diagnostic::error("limit", at.clone(), message).into())
+        Err(self.exceeded(at, message))
     }
 
     fn expand_top(&mut self, script: &Rc<Script>, block: &Block) -> Fallible<Block> {
@@ -109,7 +125,7 @@ impl Resolution<'_> {
     fn expand(&mut self, script: &Rc<Script>, block: &mut Block) -> Fallible<()> {
         if self.within.len() > limits::NESTING {
             let message = format!("bases and blocks nest deeper than the limit of {}", limits::NESTING);
-            return Err(Diagnostic::error("limit", block.class.at.clone(), message).into());
+            return Err(self.exceeded(&block.class.at, message));
         }
         self.within.push(block.extent.clone());
         block.children.iter_mut().try_for_each(|child| self.expand(script, child))?;
@@ -191,7 +207,7 @@ impl Resolution<'_> {
         if depth > limits::NESTING {
             let message =
                 format!("variables refer to each other deeper than the limit of {}", limits::NESTING);
-            return Err(Diagnostic::error("limit", at.clone(), message).into());
+            return Err(self.exceeded(at, message));
         }
         let outwards = || scopes.iter().rev().chain(visible.iter().map(|(script, _)| &script.variables));
         let Some(value) = outwards().find_map(|scope| scope.get(name)) else {

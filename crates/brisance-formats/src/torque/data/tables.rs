@@ -144,6 +144,8 @@ pub const EMITTER: &[Field] = &[
     field("ejectionOffset3D", Vector(3)).marker_of(TSE),
     field("offsetVariance3D", Vector(3)).marker_of(TSE),
     field("particleWeight", Float).marker_of(TSE).array(FOUR).default(ONE).check(&[(ALL, Min(0.0))]),
+    // What games add for their own rules.
+    field("emitterNode", Inert).alias(&["pointEmitterNode", "doFalloff"]),
 ];
 
 pub const NODE_DATA: &[Field] =
@@ -240,6 +242,9 @@ pub const EXPLOSION: &[Field] = &[
     field("camShakeFalloff", Float).default(&[(ALL, &[10.0])]),
     field("shockwave", NotDrawn),
     field("shockwaveOnTerrain", Inert),
+    // What games add for their own rules.
+    field("damageRadius", Inert).alias(&["radiusDamage", "playerBurnTime"]),
+    field("impulseRadius", Inert).alias(&["impulseForce", "impulseVertical"]),
 ];
 
 pub const DEBRIS: &[Field] = &[
