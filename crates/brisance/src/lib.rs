@@ -60,3 +60,14 @@ pub use brisance_raster as raster;
 pub use brisance_sim::*;
 pub use library::{Builtin, Error, Library, Loader, builtin_source};
 pub use staging::WriteError;
+
+/// The manual's Rust examples.
+#[cfg(all(doctest, feature = "ogre", feature = "render"))]
+mod manual {
+    #[doc = include_str!("../../../docs/library.md")]
+    struct Library;
+    #[doc = include_str!("../../../docs/ogre.md")]
+    struct Ogre;
+    #[doc = include_str!("../../../docs/rendering.md")]
+    struct Rendering;
+}

@@ -95,7 +95,16 @@ impl Survey {
                     now = next;
                 }
                 let bounds = world.exact_bounds(instance, &Camera::default());
-                tally.add(&world.particles(instance), world.state_hash(), bounds);
+                let mut particles = [Moments::default(); 13];
+                world.visit_particles(instance, |particle| {
+                    if !particle.carrier {
+                        particles
+                            .iter_mut()
+                            .zip(channels(&particle))
+                            .for_each(|(moments, value)| moments.add(value));
+                    }
+                });
+                tally.add(particles, world.state_hash(), bounds);
                 progress();
             }
         }
@@ -143,11 +152,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, particles: &[Particle], hash: u64, bounds: Option<Bounds>) {
-        let mut run = [Moments::default(); 13];
-        for particle in particles.iter().filter(|particle| !particle.carrier) {
-            run.iter_mut().zip(channels(particle)).for_each(|(moments, value)| moments.add(value));
-        }
+    fn add(&mut self, run: [Moments; 13], hash: u64, bounds: Option<Bounds>) {
         self.count.add(run[0].count);
         if run[0].count > 0.0 {
             self.live_runs += 1;
@@ -181,4 +186,22 @@ impl Tally {
 fn channels(particle: &Particle) -> impl Iterator<Item = f64> {
     let narrow = particle.velocity.into_iter().chain(particle.color).chain(particle.size).map(f64::from);
     particle.position.into_iter().chain(narrow).chain([f64::from(particle.rotation).to_radians()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Library, Source};
+
+    #[test]
+    fn a_small_spread_far_from_the_origin_keeps_its_precision() {
+        let text = "format = 1\n[e.layers.a]\nspawn.burst = 10000\nlifetime = 5\noffset = '[index, 0, 0]'\nsprite = {}";
+        let library = Library::load(Source::memory("e.fx.toml", text)).unwrap();
+        let survey = Survey { spawn: Spawn::at([1e11, 0.0, 0.0]), ..Survey::default() };
+        let moment = survey.measure(&brisance_sim::compile(library.get("e").unwrap()).unwrap()).remove(0);
+        let spread = moment.spread.unwrap();
+        assert_eq!(moment.count.value, 1e4);
+        assert!((spread.mean[0].value - 1e11 - 4999.5).abs() < 0.01);
+        assert!((spread.deviation[0].value - ((1e8 - 1.0) / 12.0_f64).sqrt()).abs() < 0.01);
+    }
 }

@@ -6,7 +6,7 @@ use std::thread::available_parallelism;
 use brisance::render::{
     self, Background, DEFAULT_BACKGROUND, Film, Format, Lens, Output, Request, Shot, Show, When,
 };
-use brisance::{Image, Settings};
+use brisance::{Effect, Image, Settings};
 
 use crate::failure::{Failure, Outcome};
 use crate::pick::Pick;
@@ -158,7 +158,9 @@ impl Render {
             self.play.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
         let mut show =
             Show::new(&library, Settings { threads, ground: self.ground_level.0, ..self.play.settings() });
+        let mut effects = Vec::new();
         for entry in &picked.playable {
+            effects.push(library.get(&entry.name)?);
             show.add(&entry.name, self.play.spawn_at([0.0; 3]))?;
         }
         let shot = show.plan(&request).map_err(failure)?;
@@ -172,6 +174,14 @@ impl Render {
             }
             output = output.with_audio(path, mix);
         }
+        if picked.verdict.is_err()
+            && let Some(path) = output.replaces(&shot)
+        {
+            return Err(Failure::Failed(format!(
+                "nothing was written: the input has errors and `{}` exists; to draw the rest, pick it with `-e` or use a new name",
+                path.display()
+            )));
+        }
         let frames = shot.times.count();
         let bar = progress("drawing", frames.into());
         let mut is_blank = true;
@@ -181,7 +191,9 @@ impl Render {
         };
         show.save(&shot, &output, watch).map_err(failure)?;
         drop(bar);
-        if is_blank {
+        if let Some(note) = nothing_to_draw(&effects) {
+            report::note(&note);
+        } else if is_blank {
             report::note(
                 "the picture is all one colour; `brisance stats` tells where the particles are, and their colours",
             );
@@ -189,6 +201,16 @@ impl Render {
         report::note(&format!("wrote {} to {}", counted(frames as usize, "frame"), self.output.display()));
         if let Some(path) = &self.audio {
             report::note(&format!("wrote the sound to {}", path.display()));
+        }
+        if let later @ [first, ..] = &output.later_frames(&shot)[..] {
+            let count = counted(later.len(), "later frame");
+            report::note(&format!(
+                "the folder still holds {count} of an older sequence, from {}",
+                first.display()
+            ));
+        }
+        if picked.verdict.is_err() {
+            report::note("the input has errors, so only what can be played was drawn");
         }
         picked.verdict
     }
@@ -229,6 +251,22 @@ impl Render {
         output.check(&request)?;
         request.check().map(|()| request)
     }
+}
+
+/// What effects have instead, if they have nothing that shows in a picture.
+fn nothing_to_draw(effects: &[&Effect]) -> Option<String> {
+    let layers = || effects.iter().flat_map(|effect| effect.layers.values());
+    if layers().any(|layer| layer.sprite.is_some() || layer.mesh.is_some() || layer.light.is_some()) {
+        return None;
+    }
+    let has_shake = layers().any(|layer| layer.shake.is_some());
+    let instead = match (has_shake, layers().any(|layer| layer.sound.is_some())) {
+        (true, true) => ", only a camera shake and a sound, which `--audio` writes",
+        (true, false) => ", only a camera shake",
+        (false, true) => ", only a sound, which `--audio` writes",
+        (false, false) => "",
+    };
+    Some(format!("there is nothing to draw: no sprite, mesh or light{instead}"))
 }
 
 fn failure(error: render::Error) -> Failure {

@@ -309,3 +309,42 @@ fn a_failure_halfway_leaves_existing_output_as_it_was() {
         fs::read_dir(project.path("out")).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap());
     assert_eq!(files.collect::<Vec<_>>(), [b"old"; 2]);
 }
+
+#[test]
+fn input_with_errors_replaces_no_output() {
+    let project = spray();
+    project.put("b.fx.toml", "format = 1\n[bad.layers.a]\nspawn = { brust = 1 }\n");
+    let render = |output: &str| project.run(&format!("render . --all --size 8x8 --duration 0.1 {output}"), 1);
+    for (output, kept) in
+        [("-o k.gif", "k.gif"), ("-o f/%d.png", "f/2.png"), ("-o new.gif --audio k.wav", "k.wav")]
+    {
+        project.put(kept, "keep");
+        render(output).says("nothing was written").says("exists");
+        assert_eq!(fs::read(project.path(kept)).unwrap(), b"keep");
+    }
+    assert!(!project.path("f/0.png").exists() && !project.path("new.gif").exists());
+    render("-o new.gif").says("only what can be played");
+    assert!(project.path("new.gif").exists());
+}
+
+#[test]
+fn an_effect_with_nothing_to_draw_says_what_it_has() {
+    let recoil = "datablock ExplosionData(Recoil) { shakeCamera = true; camShakeAmp = \"1 1 1\"; };";
+    let run = Project::with(&[("recoil.cs", recoil)]).run("render recoil.cs --size 8x8 -o a.png", 0);
+    assert!(!run.says("nothing to draw").says("only a camera shake").err.contains("stats"));
+}
+
+#[test]
+fn later_frames_of_an_older_sequence_are_kept_and_mentioned() {
+    let project = spray();
+    let render = |seconds: u32| {
+        project.run(
+            &format!("render a.fx.toml -e dots --size 8x8 --fps 2 --duration {seconds} -o f/%02d.png"),
+            0,
+        )
+    };
+    project.put("f/7.png", "of another pattern");
+    assert!(!render(2).err.contains("older"));
+    render(1).says("2 later frames").says("02.png");
+    assert!(project.path("f/03.png").exists());
+}

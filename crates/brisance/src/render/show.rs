@@ -2,10 +2,14 @@
 
 use brisance_effect::{Audio, ColorSpace, Effect, Image, Layer};
 use brisance_raster::{Light, Renderer, Scene};
-use brisance_sim::{CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
+use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
 use super::{Error, Output, Request, Shot, framing, mix, output};
 use crate::Library;
+
+/// The work of a birth, and of a sprite or mesh in a frame, beside that of moving a particle for 1/60 s.
+const BIRTH_WORK: u64 = 8;
+const FRAME_WORK: u64 = 10;
 
 /// Instances of a library's effects that all start at time 0.
 pub struct Show<'a> {
@@ -28,17 +32,42 @@ pub(super) struct Playback {
     pub world: World,
     instances: Vec<InstanceId>,
     time: f64,
+    /// The work done, apart from births.
+    work: u64,
 }
 
 impl Playback {
     pub fn advance_to(&mut self, time: f64) {
+        self.advance_while(time, |_| true);
+    }
+
+    /// Advances for as long as its [work](Self::work) is allowed, and tells whether it got there.
+    pub fn advance_while(&mut self, time: f64, allows: impl Fn(u64) -> bool) -> bool {
+        if !allows(self.work()) {
+            return false;
+        }
         // At time 0, a warm-up has already run.
         self.world.update(0.0);
-        while self.time < time {
+        while self.time < time && allows(self.work()) {
             let next = time.min(self.time + 1.0);
             self.world.update(next - self.time);
+            self.work += (self.world.particle_count() as f64 * (next - self.time) * 60.0) as u64;
             self.time = next;
         }
+        self.time >= time
+    }
+
+    /// The world's frame, which counts as work.
+    pub fn frame(&mut self, camera: &Camera) -> Frame<'_> {
+        let frame = self.world.frame(camera);
+        self.work += (frame.sprites.len() + frame.meshes.len()) as u64 * FRAME_WORK;
+        frame
+    }
+
+    /// About what it has cost so far. The unit is moving one particle for 1/60 s.
+    pub fn work(&self) -> u64 {
+        let born = self.instances.iter().map(|instance| self.world.counters(instance.effect()).born);
+        self.work + born.sum::<u64>() * BIRTH_WORK
     }
 
     /// Hands over what the shot's camera sees at each of its moments.
@@ -192,7 +221,7 @@ impl<'a> Show<'a> {
             world.spawn(effect, spawn.clone())
         };
         let instances = self.cast.iter().map(spawn).collect();
-        Playback { world, instances, time: 0.0 }
+        Playback { world, instances, time: 0.0, work: 0 }
     }
 
     /// A frame, for framing: pools of light count only where there is nothing else.

@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
+use super::budget::Budget;
 use super::cloud::{self, Cloud};
 use super::probe::{self, Ink};
 use super::{TRIAL_MOMENTS, TRIAL_SPRITES};
-use crate::render::{Background, Error, Lens, Request, Shot, Show, View, Viewpoint};
+use crate::render::{Background, Error, Lens, Request, Shot, Show, View, Viewpoint, When};
 
 /// From the effect towards the eye, best first: in front, raised, to either side, above, behind and below.
 const DIRECTIONS: [[f64; 3]; 7] = [
@@ -33,12 +34,14 @@ const CAMOUFLAGED: f32 = 0.07;
 const PALE_BACKGROUND: [f32; 3] = [0.55, 0.6, 0.66];
 
 /// Gives a shot the viewpoint and background that show its moments well, and keeps only those looked at.
-pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error> {
+pub fn aim(show: &mut Show, budget: &mut Budget, request: &Request, shot: Shot) -> Result<Shot, Error> {
     let mut shot = Shot { times: shot.times.thinned(TRIAL_MOMENTS), ..shot };
     if let (Some(position), Some(look_at)) = (request.camera, request.look_at) {
         return Ok(Shot { viewpoint: Viewpoint { position, look_at }, ..shot });
     }
-    let cloud = cloud::measure(show, &shot).unwrap_or_default();
+    // An animation must hold all its moments, and plays through them itself.
+    let may_stop = matches!(request.when, When::Still { .. });
+    let cloud = cloud::measure(show, budget, &shot, may_stop).unwrap_or_default();
     shot.times = shot.times.thinned((TRIAL_SPRITES / cloud.peak_count.max(1)).max(4) as u32);
 
     let target = request.look_at.map_or(cloud.centre, DVec3::from);
@@ -55,13 +58,13 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
         (None, Some(View::Top)) => from([0.0, 1.0, 0.0]),
         (None, None) => {
             let directions = DIRECTIONS.into_iter().filter(|[_, up, _]| *up > 0.0 || !shot.ground);
-            choose(show, &shot, &directions.map(from).collect::<Vec<_>>())?
+            choose(show, budget, &shot, &directions.map(from).collect::<Vec<_>>())?
         }
     };
     if request.camera.is_none() {
-        shot.viewpoint = fit(show, shot, &cloud, request.look_at.is_none())?;
+        shot.viewpoint = fit(show, budget, shot, &cloud, request.look_at.is_none())?;
         let ink;
-        (shot.viewpoint, ink) = move_in(show, &shot, &cloud)?;
+        (shot.viewpoint, ink) = move_in(show, budget, &shot, &cloud)?;
         if request.background == Background::Auto && ink.contrast().is_some_and(|found| found < CAMOUFLAGED) {
             shot.background = Some(PALE_BACKGROUND);
         }
@@ -77,24 +80,36 @@ pub fn aim(show: &mut Show, request: &Request, shot: Shot) -> Result<Shot, Error
 }
 
 /// The first viewpoint from which the effect is not edge-on, end-on or facing away.
-fn choose(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Viewpoint, Error> {
+fn choose(
+    show: &mut Show,
+    budget: &mut Budget,
+    shot: &Shot,
+    viewpoints: &[Viewpoint],
+) -> Result<Viewpoint, Error> {
     // In perspective, whatever pointed at the eye would look largest.
     let lens = Lens { orthographic: true, ..shot.lens };
     let times = shot.times.thinned((shot.times.count() / 4).max(2));
-    let inks = probe::look(show, &Shot { times, lens, ..*shot }, viewpoints)?;
+    let inks = probe::look(show, budget, &Shot { times, lens, ..*shot }, viewpoints)?;
     let most = inks.iter().map(Ink::total).fold(0.0, f32::max);
     Ok(viewpoints[inks.iter().position(|ink| ink.total() >= most * ENOUGH).unwrap_or(0)])
 }
 
 /// Moves the eye without turning it, until what is seen fills the picture.
-fn fit(show: &mut Show, mut shot: Shot, cloud: &Cloud, may_pan: bool) -> Result<Viewpoint, Error> {
+fn fit(
+    show: &mut Show,
+    budget: &mut Budget,
+    mut shot: Shot,
+    cloud: &Cloud,
+    may_pan: bool,
+) -> Result<Viewpoint, Error> {
     let camera = shot.camera();
     let [right, up, forward] =
         [camera.right(), camera.up, camera.forward].map(|axis| Vec3::from(axis).as_dvec3());
     let depth =
         if shot.lens.orthographic { 0.0 } else { cloud.depth(shot.viewpoint.look_at.into(), -forward) };
     for _ in 0..CORRECTIONS {
-        let Some((middle, half_size)) = probe::look(show, &shot, &[shot.viewpoint])?[0].extent() else {
+        let Some((middle, half_size)) = probe::look(show, budget, &shot, &[shot.viewpoint])?[0].extent()
+        else {
             break;
         };
         let (pan, needed) =
@@ -113,9 +128,14 @@ fn fit(show: &mut Show, mut shot: Shot, cloud: &Cloud, may_pan: bool) -> Result<
 }
 
 /// All of a wide, fine mist shows as nothing. This gives up some of it, to show its particles.
-fn move_in(show: &mut Show, shot: &Shot, cloud: &Cloud) -> Result<(Viewpoint, Ink), Error> {
+fn move_in(
+    show: &mut Show,
+    budget: &mut Budget,
+    shot: &Shot,
+    cloud: &Cloud,
+) -> Result<(Viewpoint, Ink), Error> {
     let shot = Shot { times: shot.times.thinned(3), ..*shot };
-    let whole = probe::look_closely(show, &shot, &[shot.viewpoint])?.remove(0);
+    let whole = probe::look_closely(show, budget, &shot, &[shot.viewpoint])?.remove(0);
     if whole.clarity() >= CLEAR {
         return Ok((shot.viewpoint, whole));
     }
@@ -123,7 +143,7 @@ fn move_in(show: &mut Show, shot: &Shot, cloud: &Cloud) -> Result<(Viewpoint, In
     let halvings = std::iter::successors(Some(shot.viewpoint), |last| Some(dolly(*last, DVec3::ZERO, 0.5)));
     let closer: Vec<_> =
         halvings.skip(1).take(MOST_HALVINGS).filter(|viewpoint| viewpoint.distance() > nearest).collect();
-    let inks = probe::look_closely(show, &shot, &closer)?;
+    let inks = probe::look_closely(show, budget, &shot, &closer)?;
     let mut choices: Vec<_> =
         std::iter::once((shot.viewpoint, whole)).chain(closer.into_iter().zip(inks)).collect();
     let enough = CLEAR.min(choices.iter().map(|(_, ink)| ink.clarity()).fold(0.0, f32::max) * NEARLY_BEST);

@@ -5,6 +5,7 @@ use brisance_effect::{BlendFactor, Pass};
 use brisance_sim::{Frame, MeshInstance, Sprite};
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
+use super::budget::Budget;
 use crate::Library;
 use crate::render::{Shot, Show};
 
@@ -51,13 +52,13 @@ struct Speck {
     weight: f64,
 }
 
-/// There is none if nothing can be seen.
-pub fn measure(show: &Show, shot: &Shot) -> Option<Cloud> {
+/// There is none if nothing can be seen. With `may_stop`, later moments are left out once the budget is spent.
+pub fn measure(show: &Show, budget: &mut Budget, shot: &Shot, may_stop: bool) -> Option<Cloud> {
     let (mut playback, camera) = (show.start_unculled(), shot.camera());
     let (mut specks, mut peak_count) = (Vec::new(), 0);
     for time in shot.times.moments() {
         playback.advance_to(time);
-        let frame = playback.world.frame(&camera);
+        let frame = playback.frame(&camera);
         peak_count = peak_count.max(frame.sprites.len() + frame.meshes.len());
         specks.extend(mesh_specks(&frame, show.library));
         if show.is_only_light() {
@@ -71,7 +72,11 @@ pub fn measure(show: &Show, shot: &Shot) -> Option<Cloud> {
         specks.extend(
             frame.sprites.iter().step_by(stride).filter_map(|record| speck(&frame, &record.unpack(), stride)),
         );
+        if may_stop && !budget.allows(playback.work()) {
+            break;
+        }
     }
+    budget.pay_for_playing(playback.work());
     let face = |axis: usize, sign: f64| {
         quantile(&specks, 1.0 - STRAYS, |speck| speck.centre[axis] * sign + speck.reach)
             .map(|place| place * sign)

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use brisance_effect::Image;
-use brisance_sim::{Batch, Frame, SpriteRecord};
+use brisance_sim::Frame;
 use glam::{DVec2, Vec3};
 
+use super::budget::Budget;
+use super::thinning::{Thinned, thin_out};
 use crate::render::{DEFAULT_BACKGROUND, Error, Lens, Shot, Show, Viewpoint};
 
 /// The longer side of a trial picture, in pixels.
@@ -34,18 +36,30 @@ pub struct Ink {
 }
 
 /// Draws each of a shot's moments from each of some viewpoints, coarsely and with room around it.
-pub fn look(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
+/// If the budget does not last to the end, nothing is seen.
+pub fn look(
+    show: &mut Show,
+    budget: &mut Budget,
+    shot: &Shot,
+    viewpoints: &[Viewpoint],
+) -> Result<Vec<Ink>, Error> {
     let fov = 2.0 * libm::atan(shot.lens.slope() * OVERSCAN).to_degrees() as f32;
-    draw(show, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, MOST_SPRITES, viewpoints)
+    draw(show, budget, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, MOST_SPRITES, viewpoints)
 }
 
 /// The same, about as the shot itself will look.
-pub fn look_closely(show: &mut Show, shot: &Shot, viewpoints: &[Viewpoint]) -> Result<Vec<Ink>, Error> {
-    draw(show, shot, shot.size[0].max(shot.size[1]).min(CLOSE_SIDE), usize::MAX, viewpoints)
+pub fn look_closely(
+    show: &mut Show,
+    budget: &mut Budget,
+    shot: &Shot,
+    viewpoints: &[Viewpoint],
+) -> Result<Vec<Ink>, Error> {
+    draw(show, budget, shot, shot.size[0].max(shot.size[1]).min(CLOSE_SIDE), usize::MAX, viewpoints)
 }
 
 fn draw(
     show: &mut Show,
+    budget: &mut Budget,
     shot: &Shot,
     side: u32,
     most_sprites: usize,
@@ -53,30 +67,25 @@ fn draw(
 ) -> Result<Vec<Ink>, Error> {
     let size = shot.size.map(|own| (own * side).div_ceil(shot.size[0].max(shot.size[1])));
     let trial = Shot { size, background: None, ..*shot };
+    let pixels = f64::from(size[0] * size[1]);
+    let most_layers = budget.layers(pixels * f64::from(shot.times.count()) * viewpoints.len() as f64);
     let blank = |_| Ink { profiles: size.map(|side| vec![0.0; side as usize]), ..Ink::default() };
     let mut inks: Vec<_> = viewpoints.iter().map(blank).collect();
     let mut playback = show.start();
     for time in shot.times.moments() {
-        playback.advance_to(time);
         for (&viewpoint, ink) in viewpoints.iter().zip(&mut inks) {
-            let frame = playback.world.frame(&Shot { viewpoint, ..trial }.camera());
-            let (batches, sprites) = thin_out(&frame, most_sprites);
+            if !playback.advance_while(time, |work| budget.allows(work)) {
+                budget.pay_for_playing(playback.work());
+                return Ok(viewpoints.iter().map(blank).collect());
+            }
+            let frame = playback.frame(&Shot { viewpoint, ..trial }.camera());
+            let Thinned { batches, sprites, layers } = thin_out(&frame, most_sprites, most_layers);
+            budget.pay_for_filling(layers * pixels);
             ink.add(show.sketch(Frame { batches: &batches, sprites: &sprites, ..frame }, &trial)?);
         }
     }
+    budget.pay_for_playing(playback.work());
     Ok(inks)
-}
-
-/// About `most` of a frame's sprites at most, picked evenly, and their batches.
-fn thin_out(frame: &Frame, most: usize) -> (Vec<Batch>, Vec<SpriteRecord>) {
-    let stride = frame.sprites.len() / most + 1;
-    let (mut batches, mut sprites) = (frame.batches.to_vec(), Vec::new());
-    for batch in &mut batches {
-        let start = sprites.len();
-        sprites.extend(frame.sprites[batch.sprites.clone()].iter().step_by(stride));
-        batch.sprites = start..sprites.len();
-    }
-    (batches, sprites)
 }
 
 impl Ink {

@@ -1,5 +1,6 @@
 //! When there are particles to see.
 
+use super::budget::Budget;
 use crate::render::{Show, Times};
 
 /// Counts taken in a second.
@@ -7,8 +8,10 @@ const RATE: f64 = 20.0;
 /// In seconds: how long to wait for a first particle, and how long to watch after it.
 const PATIENCE: f64 = 120.0;
 const WATCH: f64 = 20.0;
-/// Watching stops early once the counts add up to this.
-const MOST_COUNTED: usize = 30_000_000;
+/// Watching stops early once it has cost this much work.
+const MOST_WORK: u64 = 100_000_000;
+/// In seconds: how long an effect that is full at once, from a burst or a tight quota, takes to spread out.
+const SPREADING: f64 = 2.0;
 /// In seconds: a gap that ends the action, the longest action shown whole, and what is shown of a
 /// steady effect and of one that comes and goes.
 const LULL: f64 = 3.0;
@@ -35,12 +38,12 @@ impl Schedule {
     }
 }
 
-pub fn survey(show: &Show) -> Schedule {
+pub fn survey(show: &Show, budget: &mut Budget) -> Schedule {
     let mut playback = show.start();
-    let (mut counts, mut counted, mut waited) = (Vec::new(), 0, 0);
+    let (mut counts, mut waited) = (Vec::new(), 0);
     while counts.len() < steps(WATCH)
         && waited < steps(PATIENCE)
-        && counted < MOST_COUNTED
+        && playback.work() < MOST_WORK
         && !playback.is_finished()
     {
         // Each tick is looked at, or particles that live for only one would be missed.
@@ -51,12 +54,10 @@ pub fn survey(show: &Show) -> Schedule {
         };
         match (1..=3).map(count_at).max().unwrap_or(0) {
             0 if counts.is_empty() => waited += 1,
-            count => {
-                counts.push(count);
-                counted += count;
-            }
+            count => counts.push(count),
         }
     }
+    budget.pay_for_playing(playback.work());
     choose(waited, &counts, playback.is_finished())
 }
 
@@ -76,10 +77,13 @@ fn choose(waited: usize, counts: &[usize], is_finished: bool) -> Schedule {
     if let Some(end) = end.filter(|&end| time(end) - start <= LONGEST) {
         return Schedule { start, end: time(end), ends: true };
     }
+    // What was too costly to watch for longer is too costly to show later.
+    if counts.len() < steps(SPREADING) {
+        return Schedule { start, end: time(counts.len()), ends: false };
+    }
     let peak = counts.iter().copied().max().unwrap_or(0);
     let full = counts.iter().position(|&count| count * 10 >= peak * 9).unwrap_or(0);
-    // One that is full at once, from a burst or a tight quota, has still to spread out.
-    let settled = full.max(steps(2.0));
+    let settled = full.max(steps(SPREADING));
     let is_steady = counts.iter().skip(settled).take(steps(PULSING)).all(|&count| count * 3 >= peak);
     if is_steady {
         let start = (time(settled) * 2.0).ceil() / 2.0;

@@ -131,13 +131,38 @@ impl Output {
         })
     }
 
+    /// The first file that saving a shot would replace, if any.
+    pub fn replaces(&self, shot: &Shot) -> Option<PathBuf> {
+        let files = if self.pattern().is_some() { shot.times.count() } else { 1 };
+        let pictures = (0..files).map(|number| self.path.with_file_name(self.file_name(number)));
+        let audio = self.audio.iter().map(|(path, _)| path.clone());
+        pictures.chain(audio).find(|path| path.symlink_metadata().is_ok())
+    }
+
+    /// The existing files of a sequence that are numbered past a shot's last frame, in order.
+    pub fn later_frames(&self, shot: &Shot) -> Vec<PathBuf> {
+        let Some(Pattern { before, after, .. }) = self.pattern() else {
+            return Vec::new();
+        };
+        let number = |name: OsString| {
+            let number: u32 = name.to_str()?.strip_prefix(before)?.strip_suffix(after)?.parse().ok()?;
+            (number >= shot.times.count() && self.file_name(number) == name).then_some(number)
+        };
+        let entries = folder_of(&self.path).read_dir().into_iter().flatten().flatten();
+        let mut numbers: Vec<_> = entries.filter_map(|entry| number(entry.file_name())).collect();
+        numbers.sort_unstable();
+        numbers.into_iter().map(|number| self.path.with_file_name(self.file_name(number))).collect()
+    }
+
+    fn pattern(&self) -> Option<Pattern<'_>> {
+        Pattern::find(&self.path).filter(|_| matches!(self.format, Format::Sequence | Format::ExrSequence))
+    }
+
     /// The name of the file that holds a frame.
     fn file_name(&self, number: u32) -> OsString {
-        match (self.format, Pattern::find(&self.path)) {
-            (Format::Sequence | Format::ExrSequence, Some(Pattern { before, digits, after })) => {
-                format!("{before}{number:0digits$}{after}").into()
-            }
-            _ => self.path.file_name().unwrap_or_default().into(),
+        match self.pattern() {
+            Some(Pattern { before, digits, after }) => format!("{before}{number:0digits$}{after}").into(),
+            None => self.path.file_name().unwrap_or_default().into(),
         }
     }
 
@@ -162,7 +187,7 @@ pub(super) fn save(
 ) -> Result<(), Error> {
     shot.times.check(shot.size)?;
     output.check_holds((shot.times.count() > 1).then_some(shot.times.fps), shot.background)?;
-    let mut staging = staging_beside(&output.path)?;
+    let mut staging = Staging::new(folder_of(&output.path))?;
     let staged_audio = output.audio.as_ref().map(|(path, audio)| stage_audio(path, audio)).transpose()?;
     match output.format {
         Format::Sequence | Format::Exr | Format::ExrSequence => {
@@ -249,12 +274,12 @@ fn encode(
     encoder.finish().map_err(failure)
 }
 
-fn staging_beside(path: &Path) -> Result<Staging, WriteError> {
-    Staging::new(path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn stage_audio(path: &Path, audio: &Audio) -> Result<Staging, WriteError> {
-    let mut staging = staging_beside(path)?;
+    let mut staging = Staging::new(folder_of(path))?;
     let file = staging.create(path.file_name().unwrap_or_default())?;
     wav::write(file, audio).map_err(|error| WriteError(path.into(), error))?;
     Ok(staging)
