@@ -1,5 +1,7 @@
 //! Moving and measuring whole blocks: the work around a kernel's run.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x4};
 
@@ -10,6 +12,22 @@ impl crate::Simd {
     /// Those of the first `len` lanes whose bits are not all zero.
     pub fn nonzero(self, lanes: &Lanes, len: usize) -> LaneSet {
         dispatch!(self.level, simd => nonzero(simd, lanes, len))
+    }
+
+    /// The stretches of equal values in the first `len` lanes.
+    #[inline]
+    pub fn runs(self, lanes: &Lanes, len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let mut start = 0;
+        self.run_ends(lanes, len).iter().map(move |last| std::mem::replace(&mut start, last + 1)..last + 1)
+    }
+
+    fn run_ends(self, lanes: &Lanes, len: usize) -> LaneSet {
+        let mut changes = Lanes::default();
+        dispatch!(self.level, _ => {
+            changes.iter_mut().zip(lanes.array_windows()).for_each(|(change, [own, next])| *change = own ^ next);
+        });
+        changes[len.saturating_sub(1)] = 1;
+        self.nonzero(&changes, len)
     }
 
     /// Closes the gaps that `removed` leaves in the first `len` lanes of each column, keeping their order.

@@ -85,16 +85,6 @@ impl LaneSet {
         *self == Self::default()
     }
 
-    /// The lanes whose values pass a test.
-    #[inline]
-    pub fn of(values: &[u32], test: impl Fn(u32) -> bool) -> Self {
-        let mut set = Self::default();
-        for (word, values) in set.0.iter_mut().zip(values.chunks(64)) {
-            *word = values.iter().rev().fold(0, |word, &value| word * 2 + u64::from(test(value)));
-        }
-        set
-    }
-
     /// How many it has.
     #[inline]
     pub fn len(&self) -> usize {

@@ -85,10 +85,11 @@ impl Machine {
         ];
     }
 
-    /// Single addresses for the next run to fetch in the same way.
+    /// Like [`Machine::expect`], for the items at some indices. Those beyond `items` are passed over.
     #[inline]
-    pub fn expect_scattered(&mut self) -> &mut Vec<usize> {
-        &mut self.scattered
+    pub fn expect_scattered<T>(&mut self, items: &[T], indices: &[u32]) {
+        let (first, len) = (items.as_ptr().addr(), items.len() as u32);
+        self.scattered.extend(indices.iter().map(|&index| first + index.min(len) as usize * size_of::<T>()));
     }
 
     /// Runs the first `len` lanes. Later lanes of the outputs may change too.
@@ -127,9 +128,13 @@ impl Machine {
         let upcoming = std::mem::take(&mut self.upcoming);
         dispatch!(self.simd.level, simd => {
             let [mut first, mut second] = upcoming.map(|range| Fetcher::new(range, code.len()));
-            let mut scattered = self.scattered.chunks(self.scattered.len().div_ceil(code.len().max(1)).max(1));
+            let (mut scattered, share) = (&self.scattered[..], self.scattered.len() / code.len().max(1) + 1);
             for instruction in code {
-                scattered.next().into_iter().flatten().copied().for_each(prefetch);
+                if !scattered.is_empty() {
+                    let now;
+                    (now, scattered) = scattered.split_at(share.min(scattered.len()));
+                    now.iter().copied().for_each(prefetch);
+                }
                 first.fetch_share();
                 second.fetch_share();
                 perform(simd, instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });

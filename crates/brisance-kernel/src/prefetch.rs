@@ -32,6 +32,9 @@ impl Fetcher {
 
     #[inline(always)]
     pub fn fetch_share(&mut self) {
+        if self.left.is_empty() {
+            return;
+        }
         let end = self.left.end.min(self.left.start + self.share);
         while self.left.start < end {
             (0..LINES_AT_ONCE).for_each(|line| prefetch(self.left.start + line * LINE));

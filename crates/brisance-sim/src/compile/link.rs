@@ -149,8 +149,20 @@ impl<'g> Linker<'_, 'g> {
             if let Some(&asked) = asked.filter(|asked| asked.constant_bits() != Some(0)) {
                 let first = registers.len();
                 registers.push(asked & ticking);
-                registers.extend(self.storage.request(emitter).skip(1).map(|slot| step.slots[&slot]));
-                requests.push(RequestOutput { emitter, registers: first..registers.len() });
+                let place = |slot: &Slot| {
+                    self.columns[pool].get(slot).copied().map_or_else(
+                        || {
+                            registers.push(step.slots[slot]);
+                            Place::Register(registers.len() - 1)
+                        },
+                        Place::Column,
+                    )
+                };
+                requests.push(RequestOutput {
+                    emitter,
+                    asked: first,
+                    captures: self.storage.captures[emitter].iter().map(place).collect(),
+                });
             }
         }
         let birth_inputs = registers.len();

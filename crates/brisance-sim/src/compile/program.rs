@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use brisance_effect::{Budget, ColorSpace, IndexMap, Order};
-use brisance_kernel::Kernel;
+use brisance_kernel::{Kernel, Place};
 
 use crate::{Material, Style};
 
@@ -129,11 +129,14 @@ pub struct StepProgram {
     pub birth_inputs: usize,
 }
 
-/// Where a step leaves a carried emitter's request: the count, then the captures.
+/// Where a step leaves a carried emitter's request.
 #[derive(Debug)]
 pub struct RequestOutput {
     pub emitter: usize,
-    pub registers: std::ops::Range<usize>,
+    /// The register of the count.
+    pub asked: usize,
+    /// A column or a register for each.
+    pub captures: Vec<Place>,
 }
 
 /// The register that a view leaves its sorting key in, after the record's eight.

@@ -213,7 +213,7 @@ impl<'a> Nursery<'a> {
         let machine = &mut self.worker.machine;
         machine.run_in_place(&self.step.program.kernel, &mut nursery, len);
         for output in &self.step.requests {
-            output.collect(machine, &nursery[OWNER][..len], &mut self.waiting[output.emitter]);
+            output.collect(machine, &nursery, len, &mut self.waiting[output.emitter]);
         }
         self.pool.append(&nursery, len);
         self.worker.nursery = nursery;

@@ -16,12 +16,6 @@ impl Page {
         &self.columns[OWNER][..self.len]
     }
 
-    /// The lanes whose instance passes a test.
-    #[inline]
-    pub fn lanes_of(&self, test: impl Fn(usize) -> bool) -> LaneSet {
-        LaneSet::of(self.owners(), |slot| test(slot as usize))
-    }
-
     /// Closes the gaps that these lanes leave.
     pub fn remove(&mut self, simd: Simd, lanes: &LaneSet) {
         simd.remove(&mut self.columns, self.len, lanes);
@@ -85,12 +79,20 @@ impl Pool {
     /// Removes the particles of killed instances. Those are mostly old, so the search tends to end early.
     pub fn purge(&mut self, simd: Simd) {
         let remaining = self.len.saturating_sub(std::mem::take(&mut self.killed));
-        for page in &mut self.pages {
-            if self.len == remaining {
-                break;
+        let mut pages = &mut self.pages[..];
+        while let [page, later @ ..] = pages
+            && self.len != remaining
+        {
+            later.first().inspect(|next| next.columns[OWNER].prefetch());
+            let mut killed = LaneSet::default();
+            for run in simd
+                .runs(&page.columns[OWNER], page.len)
+                .filter(|run| self.live[page.columns[OWNER][run.start] as usize] == 0)
+            {
+                run.for_each(|lane| killed.insert(lane));
             }
-            let killed = page.lanes_of(|slot| self.live[slot] == 0);
             page.remove(simd, &killed);
+            pages = later;
             self.len -= killed.len();
         }
         self.tidy();

@@ -1,11 +1,11 @@
 //! Reads meshes, lights, shakes and sounds out of their kernels.
 
 use brisance_kernel::Lanes;
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::instances::Instances;
 use super::system::System;
-use super::workers::Worker;
+use super::workers::{Worker, vector_at};
 use crate::compile::program::{OWNER, Prop, PropProgram};
 use crate::limits::SOUNDS;
 use crate::{InstanceId, MeshInstance, PointLight, Shake, Sound};
@@ -37,7 +37,7 @@ impl PropProgram {
     ) {
         let (offset, rest) = worker.read(&self.program, instances, columns, len).split_at(3);
         for (lane, slot) in columns[OWNER][..len].iter().map(|&slot| slot as usize).enumerate() {
-            let offset = Vec3::from([0, 1, 2].map(|axis| offset[axis].floats()[lane]));
+            let offset = vector_at(offset, lane);
             visit(Outputs { slot, position: instances.slots[slot].anchor + offset.as_dvec3(), rest, lane });
         }
     }

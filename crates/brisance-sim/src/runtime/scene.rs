@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::instances::Instances;
 use super::pool::Pool;
-use super::workers::Worker;
+use super::workers::{Worker, vector_at};
 use crate::compile::program::CastProgram;
 use crate::{Ray, RayCaster, RayHit};
 
@@ -33,8 +33,7 @@ impl Rays {
         for (index, page) in (0..).zip(&pool.pages) {
             let outputs = worker.read(&cast.program, instances, &page.columns, page.len);
             for (lane, &slot) in page.owners().iter().enumerate() {
-                let [start, reach] = [0, 3]
-                    .map(|first| Vec3::from([0, 1, 2].map(|axis| outputs[first + axis].floats()[lane])));
+                let (start, reach) = (vector_at(outputs, lane), vector_at(&outputs[3..], lane));
                 if reach != Vec3::ZERO && (start + reach).is_finite() {
                     let origin = instances.slots[slot as usize].anchor + start.as_dvec3();
                     self.rays.push(Ray { origin: origin.into(), reach: reach.into() });

@@ -1,6 +1,6 @@
 //! One tick: a pass over each pool, then the births that it asked for.
 
-use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine, Place};
 
 use super::instances::Instances;
 use super::pool::Page;
@@ -163,7 +163,7 @@ fn update_block(
         requests.resize_with(step.requests.len(), Vec::new);
     }
     for (output, found) in step.requests.iter().zip(requests) {
-        output.collect(machine, &columns[OWNER][..len], found);
+        output.collect(machine, columns, len, found);
     }
     let died = machine.simd().nonzero(&machine.registers()[DIED], len);
     died.iter().for_each(|lane| deaths.push(columns[OWNER][lane]));
@@ -172,11 +172,14 @@ fn update_block(
 
 impl RequestOutput {
     /// Adds the request of each lane that asks for births.
-    pub(super) fn collect(&self, machine: &Machine, owners: &[u32], requests: &mut Vec<u32>) {
-        let registers = &machine.registers()[self.registers.clone()];
-        for lane in machine.simd().nonzero(&registers[0], owners.len()).iter() {
-            requests.push(owners[lane]);
-            requests.extend(registers.iter().map(|register| register[lane]));
+    pub(super) fn collect(&self, machine: &Machine, columns: &[Lanes], len: usize, requests: &mut Vec<u32>) {
+        let registers = machine.registers();
+        for lane in machine.simd().nonzero(&registers[self.asked], len).iter() {
+            requests.extend([columns[OWNER][lane], registers[self.asked][lane]]);
+            requests.extend(self.captures.iter().map(|place| match *place {
+                Place::Column(column) => columns[column][lane],
+                Place::Register(register) | Place::Uniform(register) => registers[register][lane],
+            }));
         }
     }
 }

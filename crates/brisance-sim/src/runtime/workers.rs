@@ -2,6 +2,7 @@
 
 use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine, Simd, StandardFloats};
 use bytemuck::cast;
+use glam::Vec3;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::instances::Instances;
@@ -94,6 +95,12 @@ impl Worker {
         self.machine.run(&program.kernel, columns, len);
         self.machine.registers()
     }
+}
+
+/// One lane of the first three registers.
+#[inline]
+pub fn vector_at(registers: &[Lanes], lane: usize) -> Vec3 {
+    Vec3::new(registers[0].floats()[lane], registers[1].floats()[lane], registers[2].floats()[lane])
 }
 
 /// Work on a run of pages.

@@ -3,6 +3,7 @@
 mod bounds;
 mod layout;
 mod lens;
+mod places;
 mod sort;
 mod write;
 

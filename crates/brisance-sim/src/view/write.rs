@@ -1,16 +1,21 @@
 //! Runs the view kernels, and puts each record in its place.
 
 use brisance_kernel::BLOCK;
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 use super::EffectView;
-use super::layout::{Destination, Layout, Run};
+use super::layout::{Layout, Run};
+use super::places::Places;
 use super::sort::{Sorter, sortable};
 use crate::SpriteRecord;
 use crate::compile::program::{Joints, KEY, OWNER, Program};
 use crate::language::Uniform;
 use crate::runtime::{Instances, Job, Page, System, Worker, Workers};
 
-type Record = [u32; 8];
+/// Aligned so that none straddles two cache lines.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Record([u32; 8]);
 
 /// Records, and the keys of those that will be sorted. Both only grow, so that nothing is cleared.
 #[derive(Debug, Default)]
@@ -28,6 +33,7 @@ impl Buffer {
     fn job<'a>(&'a mut self, pages: &'a [Page], each: usize, start: usize, keyed: bool) -> Pages<'a> {
         Pages {
             pages,
+            next: None,
             each,
             places: None,
             records: &mut self.records[start..],
@@ -49,6 +55,8 @@ fn grow<T: Clone + Default>(items: &mut Vec<T>, len: usize) {
 /// Pages, with the places for their records.
 struct Pages<'a> {
     pages: &'a [Page],
+    /// The page that comes after them.
+    next: Option<&'a Page>,
     /// How many records each particle has.
     each: usize,
     /// Where in `records` each goes, if they do not follow each other. Only a single page has these.
@@ -68,8 +76,22 @@ impl Job for Pages<'_> {
         let (early_records, late_records) = self.records.split_at_mut(len);
         let (early_keys, late_keys) = self.keys.map(|keys| keys.split_at_mut(len)).unzip();
         (
-            Self { pages: early, each: self.each, places: None, records: early_records, keys: early_keys },
-            Self { pages: late, each: self.each, places: None, records: late_records, keys: late_keys },
+            Self {
+                pages: early,
+                next: None,
+                each: self.each,
+                places: None,
+                records: early_records,
+                keys: early_keys,
+            },
+            Self {
+                pages: late,
+                next: self.next,
+                each: self.each,
+                places: None,
+                records: late_records,
+                keys: late_keys,
+            },
         )
     }
 }
@@ -79,7 +101,7 @@ pub struct Writer {
     frame: Buffer,
     /// Records on their way to scattered places.
     staging: Buffer,
-    places: Vec<u32>,
+    places: Places,
     sorter: Sorter,
 }
 
@@ -115,15 +137,24 @@ impl Writer {
                     _ if pages.is_empty() => {}
                     Some(start) => _ = workers.run(self.frame.job(pages, sprite.records, start, keyed), work),
                     None => {
-                        for wave in pages.chunks(workers.wave()) {
-                            self.find_places(wave, sprite.records, destination);
-                            if !self.expect_places(layout.len, workers.all[0].machine.expect_scattered()) {
+                        for (index, wave) in pages.chunks(workers.wave()).enumerate() {
+                            if !self.places.find(
+                                wave,
+                                sprite.records,
+                                destination,
+                                &self.frame.records[..layout.len],
+                                &mut workers.all[0].machine,
+                            ) {
                                 continue;
                             }
                             // Threads cannot share the frame, so they go by way of the staging buffer.
                             if wave.len() == 1 && sprite.records == 1 {
                                 workers.run(
-                                    Pages { places: Some(&self.places), ..self.frame.job(wave, 1, 0, keyed) },
+                                    Pages {
+                                        next: pages.get(index + 1),
+                                        places: Some(self.places.all()),
+                                        ..self.frame.job(wave, 1, 0, keyed)
+                                    },
                                     work,
                                 );
                             } else {
@@ -159,59 +190,11 @@ impl Writer {
         }
     }
 
-    /// Notes where each record of these pages will go.
-    fn find_places(&mut self, pages: &[Page], each: usize, destination: &mut Destination) {
-        const GROUP: usize = 8;
-        let (step, cursors) =
-            (if destination.backwards { u32::MAX } else { 1 }, &mut destination.cursors[..]);
-        let mut take = |slot: u32, places: &mut [u32]| {
-            let first = cursors[slot as usize];
-            (0..)
-                .zip(&mut *places)
-                .for_each(|(index, place)| *place = first.wrapping_add(step.wrapping_mul(index)));
-            cursors[slot as usize] = first.wrapping_add(step.wrapping_mul(places.len() as u32));
-        };
-        self.places.resize(pages.iter().map(|page| page.len * each).sum(), 0);
-        let mut rest = &mut self.places[..];
-        for owners in pages.iter().map(Page::owners) {
-            let places;
-            (places, rest) = rest.split_at_mut(owners.len() * each);
-            let groups = if each == 1 { owners.as_chunks::<GROUP>().0 } else { &[] };
-            // A large effect's particles come in runs, which need not wait for the cursor one by one.
-            for (owners, places) in groups.iter().zip(places.as_chunks_mut::<GROUP>().0) {
-                if *owners == [owners[0]; GROUP] {
-                    take(owners[0], places);
-                } else {
-                    owners
-                        .iter()
-                        .zip(places)
-                        .for_each(|(&slot, place)| take(slot, std::slice::from_mut(place)));
-                }
-            }
-            let done = groups.len() * GROUP;
-            owners[done..]
-                .iter()
-                .zip(places[done..].chunks_exact_mut(each))
-                .for_each(|(&slot, places)| take(slot, places));
-        }
-    }
-
-    /// Lists the addresses of the first places, which lie all over the frame. Returns whether any record is shown.
-    fn expect_places(&self, frame_len: usize, addresses: &mut Vec<usize>) -> bool {
-        let (base, last) = (self.frame.records.as_ptr().addr(), frame_len as u32);
-        let any_shown = self.places.iter().any(|&place| place < last);
-        let address = |&place: &u32| base + place.min(last) as usize * size_of::<Record>();
-        addresses.extend(
-            self.places[..if any_shown { self.places.len().min(BLOCK) } else { 0 }].iter().map(address),
-        );
-        any_shown
-    }
-
     /// Moves staged records to their places.
     fn scatter(&mut self, keyed: bool) {
-        scatter(self.staging.records.iter().copied(), &self.places, &mut self.frame.records);
+        scatter(self.staging.records.iter().copied(), self.places.all(), &mut self.frame.records);
         if keyed {
-            scatter(self.staging.keys.iter().copied(), &self.places, &mut self.frame.keys);
+            scatter(self.staging.keys.iter().copied(), self.places.all(), &mut self.frame.keys);
         }
     }
 }
@@ -237,7 +220,7 @@ fn view_pages(
     for (index, page) in job.pages.iter().enumerate() {
         let place = start..start + page.len * each;
         worker.machine.expect(
-            job.pages.get(index + 1).map_or(&[][..], |next| &next.columns),
+            job.pages.get(index + 1).or(job.next).map_or(&[][..], |next| &next.columns),
             &job.records[if job.places.is_some() { 0..0 } else { place.clone() }],
         );
         worker.fetch(instances, &page.columns[OWNER], page.len);
@@ -249,18 +232,18 @@ fn view_pages(
             worker.machine.run(&program.kernel, &page.columns, page.len);
             let words = worker.machine.registers().first_chunk().expect("a record has eight words");
             if let Some(places) = job.places {
-                simd.transpose_to(words, places, job.records);
+                simd.transpose_to(words, places, cast_slice_mut(job.records));
                 continue;
             }
             match &mut job.records[place.clone()] {
-                records if each == 1 => simd.transpose(words, records),
+                records if each == 1 => simd.transpose(words, cast_slice_mut(records)),
                 records => {
                     let mut joints = [[0; 8]; BLOCK];
                     simd.transpose(words, &mut joints[..page.len]);
                     records
                         .chunks_exact_mut(each)
                         .zip(&joints)
-                        .for_each(|(strip, record)| strip[joint] = *record);
+                        .for_each(|(strip, record)| strip[joint] = Record(*record));
                 }
             }
         }
