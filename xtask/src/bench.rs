@@ -49,7 +49,11 @@ const BESIDE_OGRE: [Scene; 8] = [
 ];
 
 /// Each scene, and the one that its cost a particle is measured against.
-const BESIDE_OURSELVES: [(Scene, Scene); 3] = [
+const BESIDE_OURSELVES: [(Scene, Scene); 7] = [
+    (Scene("bench/explosion.cs", "BenchExplosion", 17, Churn), TORCHES),
+    (Scene("bench/explosions.plist", "bench-cloud", 67, Churn), FOUNTAINS),
+    (Scene("bench/nebula", "plume", 10, Steady), FOUNTAINS),
+    (Scene("bench/nebula", "embers", 10, Steady), FOUNTAINS),
     (Scene("bench/native.fx.toml", "fountain", 10, Steady), FOUNTAINS),
     (Scene("bench/native.fx.toml", "turbulent", 10, Steady), FOUNTAINS),
     (Scene("bench/native.fx.toml", "colliding", 10, Steady), FOUNTAINS),
