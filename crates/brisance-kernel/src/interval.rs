@@ -54,6 +54,7 @@ impl Kernel {
             Op::And if is_bits(b, u32::MAX >> 1) => [a[0].max(-a[1]).max(0.0), a[1].max(-a[0])],
             Op::Sin | Op::Cos | Op::Wave => [-1.0, 1.0],
             Op::Random | Op::Fract => [0.0, 1.0],
+            Op::FromInt => [i32::MIN as f32, i32::MAX as f32],
             Op::Lookup(table) => hull(self.tables[table as usize].iter().copied()),
             Op::Lines(table) => {
                 let table = &self.tables[table as usize];

@@ -74,7 +74,7 @@ fn threads_instruction_sets_and_frame_rates_agree_to_the_bit() {
 fn the_hash_is_pinned() {
     let mut scene = Scene::new(BUSY);
     scene.run(90);
-    assert_eq!(scene.world.state_hash(), 11_682_260_255_030_473_036);
+    assert_eq!(scene.world.state_hash(), 58_421_818_003_653_947);
 }
 
 #[test]
