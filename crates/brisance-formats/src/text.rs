@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use memchr::memchr_iter;
+
 /// A script's name and decoded text. Clones share the text.
 #[derive(Clone)]
 pub struct Text(Arc<Shared>);
@@ -23,13 +25,12 @@ impl Text {
     /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD, and a lone CR becomes LF.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        let mut content = String::with_capacity(text.len());
-        for (index, run) in text.split('\r').enumerate() {
-            if index > 0 {
-                content.push(if run.starts_with('\n') { '\r' } else { '\n' });
-            }
-            content.push_str(run);
+        let (mut content, mut start) = (String::with_capacity(text.len()), 0);
+        for end in memchr_iter(b'\r', text.as_bytes()).filter(|&end| !text[end + 1..].starts_with('\n')) {
+            content.extend([&text[start..end], "\n"]);
+            start = end + 1;
         }
+        content.push_str(&text[start..]);
         Self::new(name, content)
     }
 
@@ -64,7 +65,9 @@ impl Text {
 
     fn line_starts(&self) -> &[usize] {
         self.0.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.as_str().match_indices('\n').map(|(end, _)| end + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr_iter(b'\n', self.as_str().as_bytes()).map(|end| end + 1))
+                .collect()
         })
     }
 }

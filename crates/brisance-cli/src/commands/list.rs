@@ -45,6 +45,8 @@ impl List {
         if !warnings.is_empty() {
             report::note(&format!("`brisance check` shows {}", counted(warnings.len(), "warning")));
         }
+        // The process ends here, which frees it faster.
+        std::mem::forget(library);
         verdict
     }
 }

@@ -40,7 +40,9 @@ impl Expression {
 
     /// Parses generated text, and keeps it tidied: no needless brackets, and a line for each statement.
     pub fn tidy(source: &str) -> Result<Self, SyntaxError> {
-        Self::parse(&parser::parse(source)?.to_string())
+        let term = parser::parse(source)?;
+        let tidied = term.to_string();
+        if tidied == source { Ok(Self(Arc::new((tidied, term)))) } else { Self::parse(&tidied) }
     }
 
     /// The text. The spans of [`Expression::term`] refer to it.

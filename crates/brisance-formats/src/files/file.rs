@@ -114,7 +114,11 @@ impl File {
     pub(crate) fn head(&self, length: u64) -> Result<Vec<u8>, ReadError> {
         let mut bytes = Vec::new();
         match &self.member.content {
-            Content::Disk(path) => _ = fs::File::open(path)?.take(length).read_to_end(&mut bytes)?,
+            Content::Disk(path) => {
+                let file = fs::File::open(path)?;
+                bytes.reserve(file.metadata()?.len().min(length) as usize);
+                file.take(length).read_to_end(&mut bytes)?;
+            }
             Content::Memory(content) => _ = content.take(length).read_to_end(&mut bytes)?,
             Content::Archived(index) => self.volume.expand(*index, length, &mut bytes)?,
         }

@@ -139,6 +139,12 @@ impl Volume {
 
     /// The file at a normalized path: in exactly that case if there is one.
     pub(super) fn get(self: &Arc<Self>, path: &str) -> Option<File> {
+        // Following links asks the system about every folder on the way.
+        if let Some(Index { members, .. }) = self.index.get()
+            && let Ok(position) = members.binary_search_by_key(&path, |member| &member.path)
+        {
+            return Some(self.file(&members[position]));
+        }
         if let Store::Folder { top, .. } = &self.store
             && let Some(target) = self.follow(&top.join(path))
         {
@@ -169,7 +175,7 @@ impl Volume {
     fn follow(&self, path: &Path) -> Option<PathBuf> {
         let Store::Folder { linkable, .. } = &self.store else { return None };
         let permitted = |target: &PathBuf| linkable.iter().any(|folder| target.starts_with(folder));
-        path.canonicalize().ok().filter(|target| permitted(target) && target.is_file())
+        path.is_file().then(|| path.canonicalize().ok())?.filter(permitted)
     }
 
     fn index(&self) -> &Index {

@@ -246,14 +246,18 @@ impl Finder<'_> {
 /// A file's first bytes, and all its text unless it is binary.
 fn sample(file: &File) -> Result<(Vec<u8>, String), ReadError> {
     let head = file.head(HEAD_BYTES)?;
-    let is_control = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
+    let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    // A few stray bytes in a comment do not make a script binary.
+    let is_binary = |bytes: &[u8]| bytes.iter().filter(is_control).count() > 4 + head.len() / 50;
     let decode = |bytes: &[u8]| Text::decode("", bytes).as_str().to_owned();
-    let start = decode(&head);
-    let text = match start.matches(is_control).count() {
-        // A few stray bytes in a comment do not make a script binary.
-        controls if controls > 4 + head.len() / 50 => String::new(),
-        _ if (head.len() as u64) < HEAD_BYTES => start,
-        _ => decode(&file.head(limits::SCRIPT_BYTES)?),
+    // UTF-16 is full of zeros until it is decoded. Decoding images to find that out is slow.
+    let is_marked = encoding_rs::Encoding::for_bom(&head).is_some();
+    let text = if is_binary(&head) && (!is_marked || is_binary(decode(&head).as_bytes())) {
+        String::new()
+    } else if (head.len() as u64) < HEAD_BYTES {
+        decode(&head)
+    } else {
+        decode(&file.head(limits::SCRIPT_BYTES)?)
     };
     Ok((head, text))
 }

@@ -1,11 +1,42 @@
 //! Writing expressions. Only numbers and fixed names ever go into their text.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use brisance_effect::{Expression, Value};
 use glam::Vec3;
 
+thread_local! {
+    /// What has been parsed, by its text, while a [`Sharing`] lives.
+    static PARSED: RefCell<Option<HashMap<Box<str>, Expression>>> = const { RefCell::new(None) };
+}
+
+/// While this lives, equal texts give one shared expression. A game's effects repeat most of theirs.
+#[cfg(feature = "torque")]
+pub struct Sharing(());
+
+#[cfg(feature = "torque")]
+impl Sharing {
+    pub fn begin() -> Self {
+        PARSED.set(Some(HashMap::new()));
+        Self(())
+    }
+}
+
+#[cfg(feature = "torque")]
+impl Drop for Sharing {
+    fn drop(&mut self) {
+        PARSED.set(None);
+    }
+}
+
 /// Parses generated text.
 pub fn expression(text: &str) -> Expression {
-    Expression::tidy(text).expect("generated expressions are well formed")
+    let parse = || Expression::tidy(text).expect("generated expressions are well formed");
+    PARSED.with_borrow_mut(|parsed| {
+        let Some(parsed) = parsed else { return parse() };
+        parsed.get(text).cloned().unwrap_or_else(|| parsed.entry(text.into()).or_insert(parse()).clone())
+    })
 }
 
 /// A field that holds generated text.

@@ -1,10 +1,12 @@
 //! Telling Ogre scripts from other files.
 
+use memchr::{memchr_iter, memchr2_iter};
+
 use super::script::SYSTEM;
 use crate::{Confidence, Sample};
 
 pub fn confidence(sample: &Sample) -> Confidence {
-    let mut lines = sample.text.split(['\r', '\n']).map(code).filter(|line| !line.is_empty()).peekable();
+    let mut lines = lines(sample.text).map(code).filter(|line| !line.is_empty()).peekable();
     let mut previous = None;
     while let Some(line) = lines.next() {
         let (header, opens_here) = line.split_once('{').map_or((line, false), |(header, _)| (header, true));
@@ -26,6 +28,12 @@ pub fn confidence(sample: &Sample) -> Confidence {
     if named { Confidence::ByName } else { Confidence::No }
 }
 
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr2_iter(b'\r', b'\n', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
 fn code(line: &str) -> &str {
-    line.split_once("//").map_or(line, |(code, _)| code).trim()
+    let comment = memchr_iter(b'/', line.as_bytes()).find(|&slash| line[slash + 1..].starts_with('/'));
+    line[..comment.unwrap_or(line.len())].trim()
 }

@@ -84,7 +84,7 @@ pub fn confidence(&Sample { file, head, text }: &Sample) -> Confidence {
 
 /// Whether a word stands as a key somewhere, in OpenStep or in XML.
 fn mentions(text: &str, key: &str) -> bool {
-    text.match_indices(key).any(|(start, _)| {
+    memchr::memmem::find_iter(text.as_bytes(), key).any(|start| {
         let after = &text[start + key.len()..];
         after.starts_with("</key>") || after.trim_start_matches(['"', ' ', '\t']).starts_with('=')
     })

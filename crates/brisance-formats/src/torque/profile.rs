@@ -1,10 +1,10 @@
 //! Which engine a set of scripts is written for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::data::Class;
 use super::script::Script;
-use super::script::lexer::{self, Kind};
+use super::script::lexer::{Kind, Token};
 use crate::File;
 
 /// A family of Torque engines, which differ in their fields, defaults and limits. Of several that a set of
@@ -42,10 +42,10 @@ impl Profile {
 }
 
 /// The profile that a script's fields, or its name, call for.
-pub fn marker_in(file: &File, source: &str) -> Option<Profile> {
+pub fn marker_in<'a>(file: &File, tokens: impl Iterator<Item = Token<'a>>) -> Option<Profile> {
     let mut marker = file.has_extension("tscript").then_some(Profile::T3d4);
     let (mut recent, mut class) = ([(Kind::End, ""); 4], None);
-    for token in lexer::tokens(source) {
+    for token in tokens {
         recent = [recent[1], recent[2], recent[3], (token.kind, token.text)];
         let sign = match recent {
             [_, (_, "datablock" | "new" | "singleton"), (Kind::Word, name), (_, "(")] => {
@@ -73,7 +73,6 @@ pub fn marker_in(file: &File, source: &str) -> Option<Profile> {
 /// The choice of a profile for a load.
 pub struct Profiles {
     chosen: Option<Profile>,
-    seen: HashSet<File>,
     /// The signs in each folder at the top of a root.
     folders: HashMap<String, Profile>,
     whole: Option<Profile>,
@@ -82,14 +81,13 @@ pub struct Profiles {
 
 impl Profiles {
     pub fn new(chosen: Option<Profile>) -> Self {
-        Self { chosen, seen: HashSet::new(), folders: HashMap::new(), whole: None, has_3d: false }
+        Self { chosen, folders: HashMap::new(), whole: None, has_3d: false }
     }
 
     /// Takes account of a script of the set.
     pub fn notice(&mut self, script: &Script) {
         if self.chosen.is_none()
-            && self.seen.insert(script.file.clone())
-            && let Some(marker) = marker_in(&script.file, script.text.as_str())
+            && let Some(marker) = script.marker
         {
             let folder = self.folders.entry(top_folder(&script.file).into()).or_default();
             *folder = marker.max(*folder);

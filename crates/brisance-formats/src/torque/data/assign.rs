@@ -1,5 +1,6 @@
 //! Turns the text of an assignment into a field's value.
 
+use std::fmt::Arguments;
 use std::rc::Rc;
 
 use super::block::Block;
@@ -35,7 +36,7 @@ pub fn assign(block: &mut Block, assignment: &Rc<Assignment>, notes: &mut Notes)
             Some(("limit", format!("is beyond the limit of {:e}, and plays as that", limits::NUMBER)));
     }
     (slot.origin, slot.is_repaired) = (Some(assignment.clone()), false);
-    notes.extend(assignment.blank.as_ref().map(describe).or_else(|| {
+    notes.extend(assignment.blank.as_deref().map(describe).or_else(|| {
         let (code, complaint) = complaint?;
         Some(Diagnostic::warning(code, assignment.at.clone(), format!("`{name}` {complaint}")))
     }));
@@ -64,28 +65,29 @@ fn convert(
 ) -> Result<(), (&'static str, String)> {
     let text = text.trim();
     let shown = &text[..text.floor_char_boundary(60)];
-    let is_text = !text.is_empty() && value::leading_real(text).is_none();
-    let complain = |is_odd: bool, rest: &str| match is_odd {
+    let real = value::leading_real(text);
+    let (is_text, real) = (!text.is_empty() && real.is_none(), real.unwrap_or(0.0));
+    let complain = |is_odd: bool, rest: Arguments| match is_odd {
         true => Err(("invalid-value", format!("is `{shown}`, {rest}"))),
         false => Ok(()),
     };
     match field.kind {
         Type::Int | Type::Float => {
-            numbers[0] = if field.kind == Type::Int { value::integer(text) } else { value::real(text) };
-            complain(is_text, "which is no number and counts as 0")?;
-            let loses_exponent = (numbers[0] - value::real(text)).abs() >= 1.0;
-            complain(loses_exponent, &format!("which as a whole number is {}", numbers[0]))
+            numbers[0] = if field.kind == Type::Int { value::integer(text) } else { real };
+            complain(is_text, format_args!("which is no number and counts as 0"))?;
+            let loses_exponent = (numbers[0] - real).abs() >= 1.0;
+            complain(loses_exponent, format_args!("which as a whole number is {}", numbers[0]))
         }
         Type::Bool => {
             numbers[0] = u8::from(Value::Text(text.into()).is_true()).into();
             complain(
                 is_text && numbers[0] == 0.0 && !text.eq_ignore_ascii_case("false"),
-                "which counts as false",
+                format_args!("which counts as false"),
             )
         }
         Type::Vector(width) => {
             let count = fill(&mut numbers[..width], text);
-            complain(count < width, &format!("but takes {width} numbers; the others stay as they were"))
+            complain(count < width, format_args!("but takes {width} numbers; the others stay as they were"))
         }
         Type::Color(_) => {
             *numbers = [0.0, 0.0, 0.0, 1.0];
@@ -93,12 +95,18 @@ fn convert(
                 *numbers = stock;
                 return Ok(());
             }
-            complain(fill(numbers, text) < 3, "but a colour takes 3 or 4 numbers; the missing ones are 0")
+            complain(
+                fill(numbers, text) < 3,
+                format_args!("but a colour takes 3 or 4 numbers; the missing ones are 0"),
+            )
         }
         Type::Choice(words) => {
             let found = words.iter().position(|word| word.eq_ignore_ascii_case(text));
             numbers[0] = found.map_or(0.0, |index| index as f64 + 1.0);
-            complain(found.is_none() && !text.is_empty(), &format!("which is none of {}", words.join(", ")))
+            complain(
+                found.is_none() && !text.is_empty(),
+                format_args!("which is none of {}", words.join(", ")),
+            )
         }
         Type::NotDrawn if !matches!(text, "" | "0") => {
             Err(("not-drawn", "is accepted, but not drawn".into()))
@@ -109,9 +117,7 @@ fn convert(
 
 /// Overwrites as many numbers as the text has, and counts them.
 fn fill(numbers: &mut [f64], text: &str) -> usize {
-    let read: Vec<_> = value::reals(text).take(numbers.len()).collect();
-    numbers[..read.len()].copy_from_slice(&read);
-    read.len()
+    numbers.iter_mut().zip(value::reals(text)).map(|(number, read)| *number = read).count()
 }
 
 /// Torque 3D's stock colours have the names of the web's.

@@ -1,11 +1,11 @@
 //! The values of one object's fields, each with the assignment that it came from.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec3;
 
 use super::field::{Class, Field};
+use super::slots::{Key, Slot, Slots};
 use crate::torque::Profile;
 use crate::torque::run::objects::{Assignment, ObjectId};
 use crate::torque::script::value::print;
@@ -19,38 +19,36 @@ pub struct Block {
     pub profile: Profile,
     pub definition: Location,
     pub parent: Option<ObjectId>,
-    /// By a field's name and index. What is absent has its default.
-    pub(super) slots: BTreeMap<(&'static str, usize), Slot>,
+    /// What is absent has its default.
+    pub(super) slots: Slots,
+    /// What its references lead to, once the load is complete.
+    pub(super) links: Vec<(Key, Rc<[ObjectId]>)>,
     /// An emitter's `particles` when it or an ancestor was first checked, which fixed its blending.
     pub(super) first_particles: Option<Rc<Assignment>>,
     /// The particle that those start with.
     pub blends_like: Option<ObjectId>,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Slot {
-    pub numbers: [f64; 4],
-    pub origin: Option<Rc<Assignment>>,
-    /// Whether a check has changed it.
-    pub is_repaired: bool,
-    /// What a reference leads to, once the load is complete.
-    pub links: Rc<[ObjectId]>,
-}
-
 impl Block {
     /// The reader asks only for names that its tables have.
     pub(super) fn field(&self, name: &str) -> &'static Field {
-        self.class.fields().iter().find(|field| field.name == name).expect("the class has the field")
+        self.class.field(name).expect("the class has the field")
     }
 
     pub(super) fn slot(&mut self, field: &Field, index: usize) -> &mut Slot {
         let unset = || Slot { numbers: field.default_numbers(self.profile, index), ..Slot::default() };
-        self.slots.entry((field.name, index)).or_insert_with(unset)
+        self.slots.get_or_insert_with((field.name, index), unset)
     }
 
     pub fn numbers(&self, name: &'static str, index: usize) -> [f64; 4] {
         let default = || self.field(name).default_numbers(self.profile, index);
-        self.slots.get(&(name, index)).map_or_else(default, |slot| slot.numbers)
+        self.slots.get((name, index)).map_or_else(default, |slot| slot.numbers)
+    }
+
+    /// The same, for a field that has been looked up.
+    pub(super) fn numbers_of(&self, field: &Field, index: usize) -> [f64; 4] {
+        let default = || field.default_numbers(self.profile, index);
+        self.slots.get((field.name, index)).map_or_else(default, |slot| slot.numbers)
     }
 
     pub fn length(&self, name: &'static str) -> usize {
@@ -79,7 +77,7 @@ impl Block {
 
     /// The assignment that set a slot, here or in an ancestor.
     pub fn origin(&self, name: &'static str, index: usize) -> Option<&Rc<Assignment>> {
-        self.slots.get(&(name, index))?.origin.as_ref()
+        self.slots.get((name, index))?.origin.as_ref()
     }
 
     /// The same, unless its text is empty.
@@ -89,8 +87,8 @@ impl Block {
 
     /// What an array of references leads to, each with its index.
     pub fn links(&self, name: &'static str) -> impl Iterator<Item = (usize, ObjectId)> {
-        let slots = self.slots.range((name, 0)..(name, usize::MAX));
-        slots.flat_map(|(&(_, index), slot)| slot.links.iter().map(move |&id| (index, id)))
+        let slots = self.links.iter().filter(move |(key, _)| key.0 == name);
+        slots.flat_map(|&((_, index), ref targets)| targets.iter().map(move |&id| (index, id)))
     }
 
     pub fn link(&self, name: &'static str) -> Option<ObjectId> {
@@ -106,6 +104,12 @@ impl Block {
     pub fn header(&self) -> Location {
         let (start, text) = (self.definition.span().start, self.definition.as_str());
         self.definition.text().at(start..start + text.find(['{', '\r', '\n']).unwrap_or(text.len()))
+    }
+
+    /// For keeping until the end of the load.
+    pub(super) fn into_shared(mut self) -> Rc<Self> {
+        self.slots.shrink_to_fit();
+        Rc::new(self)
     }
 
     /// Names a slot in a message.

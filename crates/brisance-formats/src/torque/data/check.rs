@@ -80,7 +80,7 @@ pub fn check(block: &mut Block, notes: &mut Notes) {
 
 fn enforce(block: &mut Block, field: &Field, index: usize, rule: Rule, notes: &mut Notes) {
     let other = rule.other().map_or(0.0, |name| block.numbers(name, 0)[0]);
-    let before = block.numbers(field.name, index);
+    let before = block.numbers_of(field, index);
     let mut after = before;
     after[..field.kind.width()].iter_mut().for_each(|number| *number = rule.apply(*number, other));
     if after == before {
@@ -90,7 +90,7 @@ fn enforce(block: &mut Block, field: &Field, index: usize, rule: Rule, notes: &m
     (slot.numbers, slot.is_repaired) = (after, true);
     let mut warning = block.changed("clamped", (field, index), before, &rule.fault(other));
     let is_written = block.origin(field.name, index).is_some();
-    let cause = rule.other().and_then(|name| block.slots.get(&(name, 0)));
+    let cause = rule.other().and_then(|name| block.slots.get((name, 0)));
     if let Some(origin) = cause.and_then(|cause| cause.origin.as_ref())
         && (!is_written || !block.definition.contains(&warning.location))
     {
@@ -121,7 +121,7 @@ fn order_spins(block: &mut Block, notes: &mut Notes) {
 fn order_times(block: &mut Block, notes: &mut Notes) {
     let (times, length) = (block.field("times"), block.length("times"));
     let last_set = match block.profile {
-        Profile::T3d4 => (2..length).rfind(|&key| block.slots.contains_key(&("times", key))).unwrap_or(1),
+        Profile::T3d4 => (2..length).rfind(|&key| block.slots.get(("times", key)).is_some()).unwrap_or(1),
         _ => length - 1,
     };
     for key in 0..=last_set {

@@ -1,5 +1,7 @@
 //! How a field is described: its type, default, checks and precision, each by profile.
 
+use std::sync::LazyLock;
+
 use super::check::Rule;
 use super::network::Net;
 use super::tables;
@@ -58,6 +60,24 @@ const NAMES: [(&str, Class); 14] = [
     ("ParticleEmissionDummy", Class::Node),
 ];
 
+/// The names of one class's fields, grouped by their lengths.
+type Directory = Vec<Vec<(&'static str, &'static Field)>>;
+
+/// By class. Fields are looked up for every value that is written or read.
+static DIRECTORIES: LazyLock<Vec<Directory>> = LazyLock::new(|| {
+    let mut directories = vec![Directory::new(); NAMES.len()];
+    for (_, class) in NAMES.into_iter().filter(|(name, class)| class.name() == *name) {
+        let directory = &mut directories[class as usize];
+        for field in class.fields() {
+            for name in field.names() {
+                directory.resize(directory.len().max(name.len() + 1), Vec::new());
+                directory[name.len()].push((name, field));
+            }
+        }
+    }
+    directories
+});
+
 impl Class {
     pub fn from_name(name: &str) -> Option<Self> {
         NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, class)| class)
@@ -88,7 +108,10 @@ impl Class {
 
     /// The field that a script means by a name, in any profile.
     pub fn field(self, written: &str) -> Option<&'static Field> {
-        self.fields().iter().find(|field| field.names().any(|name| name.eq_ignore_ascii_case(written)))
+        let alike = DIRECTORIES[self as usize].get(written.len())?;
+        let exact = alike.iter().find(|(name, _)| *name == written);
+        let found = exact.or_else(|| alike.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)));
+        found.map(|&(_, field)| field)
     }
 
     /// Whether its table has all of the engine's fields, so that any other is a mistake.
@@ -200,8 +223,13 @@ impl Field {
         applying(self.lengths, profile).next().map_or(1, |length| *length)
     }
 
+    /// Its length in the profile where it is longest, from which a child in another may inherit.
+    pub fn greatest_length(&self) -> usize {
+        self.lengths.iter().map(|&(_, length)| length).fold(1, usize::max)
+    }
+
     pub fn default_numbers(&self, profile: Profile, index: usize) -> [f64; 4] {
-        let numbers = applying(self.defaults, profile).next().copied().unwrap_or(&[0.0]);
+        let Some(numbers) = applying(self.defaults, profile).next() else { return [0.0; 4] };
         std::array::from_fn(|component| numbers[(index * self.kind.width() + component) % numbers.len()])
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::block::Block;
-use super::field::{Class, Type};
+use super::field::{Class, Field, Type};
 use super::{Machine, Store};
 use crate::torque::run::objects::{Assignment, ObjectId, Unit};
 use crate::{Diagnostic, File, Location};
@@ -25,12 +25,14 @@ pub struct Mention<'a> {
 
 impl Store {
     pub(super) fn link(&mut self, block: &mut Block, machine: &mut Machine) {
-        for (&(name, _), slot) in &mut block.slots {
-            let Some(origin) = &slot.origin else { continue };
-            if let Some(kind @ (Type::Reference(_) | Type::References(_))) =
-                block.class.field(name).map(|f| f.kind)
-            {
-                slot.links = self.targets(origin, kind, machine);
+        let is_reference = |field: &&Field| matches!(field.kind, Type::Reference(_) | Type::References(_));
+        let mut fields: Vec<_> = block.class.fields().iter().filter(is_reference).collect();
+        fields.sort_by_key(|field| field.name);
+        for field in fields {
+            for index in 0..field.greatest_length() {
+                let Some(origin) = block.origin(field.name, index) else { continue };
+                let targets = self.targets(origin, field.kind, machine);
+                block.links.push(((field.name, index), targets));
             }
         }
         if let Some(first) = &block.first_particles {

@@ -6,6 +6,7 @@ mod check;
 mod field;
 mod link;
 mod network;
+mod slots;
 mod tables;
 
 use std::collections::{BTreeMap, HashMap};
@@ -20,6 +21,7 @@ use super::run::objects::{Assignment, ObjectId, Step};
 use super::script::value;
 use crate::{Diagnostic, File};
 use link::Mention;
+use slots::Slots;
 
 /// Diagnostics on their way to the user.
 #[derive(Default)]
@@ -89,7 +91,7 @@ impl Store {
             network::send(&mut block, &mut self.notes);
         }
         self.notes.pending.drain(..).for_each(|note| machine.context.report(note));
-        self.finished.entry(id).or_insert(Rc::new(block)).clone()
+        self.finished.entry(id).or_insert(block.into_shared()).clone()
     }
 
     /// The parent that an object was found to have.
@@ -115,7 +117,7 @@ impl Store {
                 self.states.insert((id, number + 1), Rc::new(block.clone()));
             }
         }
-        self.states.entry((id, steps)).or_insert(Rc::new(block)).clone()
+        self.states.entry((id, steps)).or_insert(block.into_shared()).clone()
     }
 
     /// An object before its first step.
@@ -128,7 +130,8 @@ impl Store {
             profile: machine.profiles.of(&object.file),
             definition: object.definition.clone(),
             parent: None,
-            slots: BTreeMap::new(),
+            slots: Slots::default(),
+            links: Vec::new(),
             first_particles: None,
             blends_like: None,
         };

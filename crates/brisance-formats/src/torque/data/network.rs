@@ -78,10 +78,10 @@ pub fn send(block: &mut Block, notes: &mut Notes) {
         let Some(net) = applying(field.net, block.profile).next() else { continue };
         for index in 0..field.length(block.profile) {
             if keys.is_some_and(|keys| index >= keys) {
-                block.slots.remove(&(field.name, index));
+                block.slots.remove((field.name, index));
                 continue;
             }
-            let (before, is_3d) = (block.numbers(field.name, index), block.profile.is_3d());
+            let (before, is_3d) = (block.numbers_of(field, index), block.profile.is_3d());
             let (mut after, mut has_wrapped) = (before, false);
             for number in &mut after[..field.kind.width()] {
                 let (received, wrapped) = net.receive(*number, is_3d);

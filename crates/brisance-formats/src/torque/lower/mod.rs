@@ -24,6 +24,7 @@ use super::limits;
 use super::paths::Wanted;
 use super::run::Machine;
 use super::run::objects::{Assignment, ObjectId};
+use crate::lowering::text::Sharing;
 use crate::{Diagnostic, Entry, File, Location};
 
 /// The step that Torque's results are taken at, in seconds.
@@ -46,6 +47,7 @@ impl<'a> Lowering<'a> {
 
     /// Checks every datablock of the set, and adds those that can play by themselves.
     pub fn add_all(mut self) {
+        let _sharing = Sharing::begin();
         for id in 0..self.machine.objects.all.len() {
             let object = &self.machine.objects.all[id];
             let Some(class) = object.class.filter(|_| object.is_listed) else { continue };
@@ -162,9 +164,15 @@ impl<'l, 'a> Builder<'l, 'a> {
 }
 
 fn finish(mut effect: Effect) -> Effect {
-    for layer in effect.layers.values_mut().filter(|layer| layer.emitters.len() == 1) {
-        let emitters = std::mem::take(&mut layer.emitters);
-        layer.set_emitters(emitters);
+    // Layers and emitters are large, and a game has thousands.
+    effect.layers.shrink_to_fit();
+    for layer in effect.layers.values_mut() {
+        if layer.emitters.len() == 1 {
+            let emitters = std::mem::take(&mut layer.emitters);
+            layer.set_emitters(emitters);
+        }
+        layer.emitters.shrink_to_fit();
+        layer.motion.shrink_to_fit();
     }
     effect
 }

@@ -38,6 +38,9 @@ pub fn whole_around(middle: f32, variance: f32) -> Value {
 
 /// Drops the last digit of a sum, so that 0.1 + 0.2 is written as 0.3.
 pub fn rounded(value: f32) -> f32 {
+    if value.fract() == 0.0 && value.abs() < 1e7 {
+        return value;
+    }
     format!("{value:.6e}").parse().unwrap_or(value)
 }
 

@@ -5,26 +5,29 @@ use std::collections::HashMap;
 use super::objects::remoteness;
 use crate::torque::profile::{Profile, marker_in};
 use crate::torque::script::lexer::{self, Kind, Token};
-use crate::{Context, File};
+use crate::{Context, File, Text};
 
 #[derive(Default)]
 pub struct Catalog {
     /// By name in lower case. A variable's has its `$`, and no index.
     providers: HashMap<String, Vec<File>>,
-    markers: Vec<(File, Profile)>,
+    scripts: Vec<(File, Text)>,
 }
 
 impl Catalog {
     /// Skims the set's scripts, whatever they are called, and all others that a script may name.
-    pub fn new(set: &[File], context: &mut Context) -> Self {
+    /// Only those that are yet to run can provide anything.
+    pub fn new(set: &[File], is_new: impl Fn(&File) -> bool, context: &mut Context) -> Self {
         let is_script = |file: &File| file.has_extension("cs") || file.has_extension("tscript");
         let others = context.files().all().filter(is_script);
         let files: Vec<_> = set.iter().filter(|file| !is_script(file)).cloned().chain(others).collect();
         let mut catalog = Self::default();
         for file in files {
             if let Ok(text) = context.try_text(&file) {
-                catalog.skim(&file, text.as_str());
-                catalog.markers.extend(marker_in(&file, text.as_str()).map(|profile| (file, profile)));
+                if is_new(&file) {
+                    catalog.skim(&file, text.as_str());
+                }
+                catalog.scripts.push((file, text));
             }
         }
         catalog
@@ -67,7 +70,9 @@ impl Catalog {
 
     /// The engine that the nearest script with any sign of one is written for.
     pub fn nearest_marker(&self, from: &File) -> Option<Profile> {
-        let in_game = self.markers.iter().filter(|(file, _)| file.shares_root_with(from));
-        in_game.min_by_key(|(file, _)| from.distance_to(file)).map(|(_, profile)| *profile)
+        let mut in_game: Vec<_> =
+            self.scripts.iter().filter(|(file, _)| file.shares_root_with(from)).collect();
+        in_game.sort_by_cached_key(|(file, _)| from.distance_to(file));
+        in_game.into_iter().find_map(|(file, text)| marker_in(file, lexer::tokens(text.as_str())))
     }
 }

@@ -94,8 +94,14 @@ impl Machine<'_> {
     }
 
     fn index(&mut self, slot: &Slot, frame: &mut Frame) -> Ran<Rc<str>> {
-        let parts = slot.indices.iter().map(|index| Ok(self.evaluate(index, frame)?.text()));
-        let index = parts.collect::<Ran<Vec<_>>>()?.join("_").into();
+        let index = match &slot.indices[..] {
+            [] => self.no_index.clone(),
+            [index] => self.evaluate(index, frame)?.text(),
+            indices => {
+                let parts = indices.iter().map(|index| Ok(self.evaluate(index, frame)?.text()));
+                parts.collect::<Ran<Vec<_>>>()?.join("_").into()
+            }
+        };
         self.spend(slot.name.len() / 8, &slot.span, frame).map(|()| index)
     }
 
@@ -194,7 +200,7 @@ impl Machine<'_> {
         self.steps += COST_OF_KEEPING;
         let script = frame.script.clone();
         let (field, at) = (script.text.at(slot.span.clone()), script.text.at(span.clone()));
-        let (text, unit, blank) = (value.text(), frame.unit, frame.blank.take());
+        let (text, unit, blank) = (value.text(), frame.unit, frame.blank.take().map(Box::new));
         let assignment = Assignment { field, index, text, at, script, unit, horizon, blank };
         self.objects.all[id].steps.push(Step::Assign(Rc::new(assignment)));
     }
@@ -247,6 +253,7 @@ impl Machine<'_> {
                 })
             }
         };
+        self.objects.all[id].steps.reserve(declaration.fields.len() + 1);
         for (slot, expression) in &declaration.fields {
             let (index, value) = (self.index(slot, frame)?, self.field_value(Some(id), expression, frame)?);
             self.record(id, slot, index, (&value, &expression.span), horizon, frame);
@@ -265,11 +272,12 @@ impl Machine<'_> {
     }
 
     /// Games have classes of their own, so only one with an effect's fields is taken for a slip.
-    fn check_class(&mut self, name: &str, declaration: &Declaration, frame: &Frame) {
+    fn check_class(&mut self, name: &Rc<str>, declaration: &Declaration, frame: &Frame) {
         if !declaration.merges || frame.rounds.is_some() {
             return;
         }
-        let Some(class) = Class::resembling(name) else { return };
+        let resembled = self.resemblances.entry(name.clone()).or_insert_with(|| Class::resembling(name));
+        let Some(class) = *resembled else { return };
         let fitting = declaration.fields.iter().filter(|(slot, _)| class.field(&slot.name).is_some());
         if fitting.count() * 2 > declaration.fields.len() {
             let at = frame.script.text.at(declaration.class.span.clone());

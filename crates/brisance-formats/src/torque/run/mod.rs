@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::data::Class;
 use super::paths::Paths;
 use super::profile::Profiles;
 use super::script::Script;
@@ -36,6 +37,10 @@ pub struct Machine<'a> {
     /// Each script that has been started, with its unit and the objects declared while it ran.
     ran: HashMap<File, (Unit, Range<ObjectId>)>,
     running: Vec<File>,
+    /// What each unknown class may be a slip for.
+    resemblances: HashMap<Rc<str>, Option<Class>>,
+    /// Empty, and shared by most assignments.
+    no_index: Rc<str>,
     units: usize,
     steps: usize,
     depth: usize,
@@ -75,6 +80,8 @@ impl<'a> Machine<'a> {
             globals: HashMap::new(),
             ran: HashMap::new(),
             running: Vec::new(),
+            resemblances: HashMap::new(),
+            no_index: Rc::default(),
             units: 0,
             steps: 0,
             depth: 0,
@@ -130,7 +137,8 @@ impl<'a> Machine<'a> {
     }
 
     fn catalog(&mut self) -> &Catalog {
-        self.catalog.get_or_insert_with(|| Catalog::new(self.set, self.context))
+        self.catalog
+            .get_or_insert_with(|| Catalog::new(self.set, |file| !self.ran.contains_key(file), self.context))
     }
 
     /// Runs the nearest script that provides a name and has not run yet. Says whether there was one.

@@ -54,7 +54,7 @@ pub struct Assignment {
     /// The objects numbered below this had been declared.
     pub horizon: ObjectId,
     /// What gave empty text while the value was worked out.
-    pub blank: Option<Blank>,
+    pub blank: Option<Box<Blank>>,
 }
 
 /// Something that has no value outside the game.

@@ -26,7 +26,8 @@ impl Parser<'_> {
 
     /// Expressions with commas between, and the bracket that closes them.
     pub fn list(&mut self, end: &str) -> Parsed<Vec<Expression>> {
-        let mut items = Vec::new();
+        // Most lists are a single index.
+        let mut items = Vec::with_capacity(1);
         while self.peek().text != end && (items.is_empty() || self.take(",")) {
             items.push(self.expression()?);
         }
@@ -175,6 +176,7 @@ impl Parser<'_> {
         let mut declaration = Declaration { merges, class, name, parent, fields: vec![], members: vec![] };
         if self.take("{") {
             self.contents(&mut declaration)?;
+            declaration.fields.shrink_to_fit();
         }
         self.depth -= 1;
         Ok(declaration)

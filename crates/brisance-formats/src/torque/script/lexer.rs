@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::{memchr, memmem};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// An identifier or a keyword.
@@ -48,18 +50,23 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
 }
 
 fn blank_length(text: &str) -> usize {
-    let mut rest = text;
+    let (bytes, mut end) = (text.as_bytes(), 0);
     loop {
-        // Old editors end a file with Ctrl-Z or pad it with zeros, and joined files have marks in the middle.
-        rest =
-            rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{feff}'));
-        if rest.starts_with("//") {
-            rest = rest.find('\n').map_or("", |end| &rest[end..]);
-        } else if let Some((_, after)) = rest.strip_prefix("/*").and_then(|body| body.split_once("*/")) {
-            rest = after;
-        } else {
-            return text.len() - rest.len();
-        }
+        end += match &bytes[end..] {
+            // Old editors end a file with Ctrl-Z or pad it with zeros.
+            [b' ' | b'\t'..=b'\r' | b'\0' | b'\x1a', ..] => 1,
+            [b'/', b'/', rest @ ..] => 2 + memchr(b'\n', rest).unwrap_or(rest.len()),
+            [b'/', b'*', rest @ ..] => match memmem::find(rest, b"*/") {
+                Some(length) => length + 4,
+                None => return end,
+            },
+            // Joined files have byte-order marks in the middle.
+            [0x80..=0xff, ..] => match text[end..].chars().next() {
+                Some(c) if c.is_whitespace() || c == '\u{feff}' => c.len_utf8(),
+                _ => return end,
+            },
+            _ => return end,
+        };
     }
 }
 
@@ -100,7 +107,8 @@ fn next_token(text: &str) -> Option<(Kind, usize)> {
         [first @ (b'+' | b'-' | b'&' | b'|' | b'<' | b'>' | b':'), second, ..] if first == second => {
             (Kind::Symbol, 2)
         }
-        [first, ..] if b"+-*/%&^|=!<>~?:@.,;()[]{}".contains(first) => (Kind::Symbol, 1),
+        [b'#' | b'$' | b'\\' | b'`', ..] => (Kind::Stray, 1),
+        [first, ..] if first.is_ascii_punctuation() => (Kind::Symbol, 1),
         _ => (Kind::Stray, text.ceil_char_boundary(1)),
     })
 }

@@ -6,6 +6,8 @@ mod parser;
 pub mod syntax;
 pub mod value;
 
+use super::limits;
+use super::profile::{Profile, marker_in};
 use crate::{Diagnostic, File, Text};
 use syntax::Statement;
 
@@ -16,11 +18,15 @@ pub struct Script {
     /// The top-level statements that could be parsed.
     pub statements: Vec<Statement>,
     pub faults: Vec<Diagnostic>,
+    /// The profile that it calls for.
+    pub marker: Option<Profile>,
 }
 
 impl Script {
     pub fn parse(file: File, text: Text) -> Self {
-        let (statements, faults) = parser::parse(&text);
-        Self { file, text, statements, faults }
+        let tokens: Vec<_> = lexer::tokens(text.as_str()).take(limits::TOKENS + 1).collect();
+        let marker = marker_in(&file, tokens.iter().copied());
+        let (statements, faults) = parser::parse(&text, tokens);
+        Self { file, text, statements, faults, marker }
     }
 }

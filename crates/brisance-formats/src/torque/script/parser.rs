@@ -1,6 +1,6 @@
 //! Tokens to statements.
 
-use super::lexer::{self, Kind, Token};
+use super::lexer::{Kind, Token};
 use super::syntax::{Expression, Loop, LoopKind, Span, Statement, Switch};
 use crate::torque::limits;
 use crate::{Diagnostic, Text};
@@ -16,8 +16,7 @@ pub struct Parser<'a> {
 }
 
 /// The top-level statements. After a fault, parsing goes on at the next top-level datablock.
-pub fn parse(text: &Text) -> (Vec<Statement>, Vec<Diagnostic>) {
-    let mut tokens: Vec<_> = lexer::tokens(text.as_str()).take(limits::TOKENS + 1).collect();
+pub fn parse<'a>(text: &'a Text, mut tokens: Vec<Token<'a>>) -> (Vec<Statement>, Vec<Diagnostic>) {
     if let Some(excess) = tokens.get(limits::TOKENS) {
         let message = format!("the script has more words and symbols than the limit of {}", limits::TOKENS);
         return (Vec::new(), vec![Diagnostic::error("limit", text.at(excess.span()), message)]);
@@ -58,6 +57,7 @@ impl<'a> Parser<'a> {
         start..self.tokens[self.next.saturating_sub(1)].span().end
     }
 
+    #[inline]
     pub fn take(&mut self, text: &str) -> bool {
         let is_next = self.peek().text == text;
         self.next += usize::from(is_next);

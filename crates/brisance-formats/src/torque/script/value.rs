@@ -105,6 +105,11 @@ impl Value {
 
 /// A number with six significant digits, as C's `%g` writes it.
 pub fn print(number: f64) -> String {
+    // Most numbers are short as they are, and rounding to a count of digits is slow.
+    let shortest = (number == 0.0 || (1e-4..1e6).contains(&number.abs())).then(|| (number + 0.0).to_string());
+    if let Some(shortest) = shortest.filter(|shortest| shortest.len() <= "1.23456".len()) {
+        return shortest;
+    }
     let scientific = format!("{:.5e}", number + 0.0);
     let Some((digits, exponent)) = scientific.split_once('e') else { return scientific.to_lowercase() };
     match exponent.parse().unwrap_or(0) {
