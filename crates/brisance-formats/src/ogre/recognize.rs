@@ -1,16 +1,21 @@
 //! Telling Ogre scripts from other files.
 
-use memchr::{memchr_iter, memchr2_iter};
+use memchr::{memchr, memchr_iter, memchr2_iter};
 
 use super::script::SYSTEM;
 use crate::{Confidence, Sample};
 
 pub fn confidence(sample: &Sample) -> Confidence {
-    let mut lines = lines(sample.text).map(code).filter(|line| !line.is_empty()).peekable();
+    let mut lines = lines(sample.text)
+        .filter(|line| !line.is_empty())
+        .map(code)
+        .filter(|line| !line.is_empty())
+        .peekable();
     let mut previous = None;
     while let Some(line) = lines.next() {
-        let (header, opens_here) = line.split_once('{').map_or((line, false), |(header, _)| (header, true));
-        if !opens_here && !lines.peek().is_some_and(|next| next.starts_with('{')) {
+        let brace = memchr(b'{', line.as_bytes());
+        let header = &line[..brace.unwrap_or(line.len())];
+        if brace.is_none() && !lines.peek().is_some_and(|next| next.starts_with('{')) {
             continue;
         }
         let mut words = header.split_whitespace().skip_while(|word| *word == "abstract");

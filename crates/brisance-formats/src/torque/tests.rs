@@ -48,7 +48,7 @@ impl Probe {
         }
         if (block.class, name) == (Class::Particle, "textureName") {
             let path = block.text(name, 0).unwrap();
-            return paths::places(&path.text, paths::Wanted::Texture, &path.script.file)[0]
+            return paths::places(&path.text, paths::Wanted::Texture, &path.file)[0]
                 .replace("/./", "/")
                 .trim_start_matches('/')
                 .into();

@@ -54,7 +54,7 @@ impl Store {
             let message = "this list has more than 255 characters, so Torque refuses the datablock";
             self.notes.push(Diagnostic::warning("invalid-value", origin.at.clone(), message));
         }
-        let (at, file, unit, horizon) = (&origin.at, &origin.script.file, origin.unit, origin.horizon);
+        let (at, file, unit, horizon) = (&origin.at, &origin.file, origin.unit, origin.horizon);
         let names = names.into_iter().filter(|name| !matches!(*name, "" | "0" | "-1"));
         let find = |name| self.find(&Mention { name, at, file, unit, horizon, except: None }, class, machine);
         let targets: Rc<[_]> = names.filter_map(find).collect();

@@ -85,7 +85,12 @@ impl Store {
         if let Some(block) = self.finished.get(&id) {
             return block.clone();
         }
-        let mut block = Block::clone(&self.state(id, machine.objects.all[id].steps.len(), machine));
+        let steps = machine.objects.all[id].steps.len();
+        let state = self.state(id, steps, machine);
+        if !machine.objects.may_have_children(id) {
+            self.states.remove(&(id, steps));
+        }
+        let mut block = Rc::unwrap_or_clone(state);
         self.link(&mut block, machine);
         if !self.is_exact {
             network::send(&mut block, &mut self.notes);
@@ -96,7 +101,10 @@ impl Store {
 
     /// The parent that an object was found to have.
     pub fn parent_of(&mut self, id: ObjectId, machine: &mut Machine) -> Option<ObjectId> {
-        self.state(id, machine.objects.all[id].steps.len(), machine).parent
+        match self.finished.get(&id) {
+            Some(block) => block.parent,
+            None => self.state(id, machine.objects.all[id].steps.len(), machine).parent,
+        }
     }
 
     /// An object after some of its steps.

@@ -129,7 +129,7 @@ impl<'l, 'a> Builder<'l, 'a> {
 
     fn file(&mut self, path: &Assignment, wanted: Wanted) -> Option<File> {
         let machine = &mut self.lowering.machine;
-        machine.paths.find(&path.text, wanted, &path.script.file, machine.context)
+        machine.paths.find(&path.text, wanted, &path.file, machine.context)
     }
 
     /// Adds a layer under a name like the one wished for, and returns that.

@@ -1,10 +1,11 @@
 //! Which scripts under the root declare a name or set a global variable.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::objects::remoteness;
 use crate::torque::profile::{Profile, marker_in};
-use crate::torque::script::lexer::{self, Kind, Token};
+use crate::torque::script::{Script, lexer, names};
 use crate::{Context, File, Text};
 
 #[derive(Default)]
@@ -17,7 +18,12 @@ pub struct Catalog {
 impl Catalog {
     /// Skims the set's scripts, whatever they are called, and all others that a script may name.
     /// Only those that are yet to run can provide anything.
-    pub fn new(set: &[File], is_new: impl Fn(&File) -> bool, context: &mut Context) -> Self {
+    pub fn new(
+        set: &[File],
+        parsed: &HashMap<File, Option<Rc<Script>>>,
+        is_new: impl Fn(&File) -> bool,
+        context: &mut Context,
+    ) -> Self {
         let is_script = |file: &File| file.has_extension("cs") || file.has_extension("tscript");
         let others = context.files().all().filter(is_script);
         let files: Vec<_> = set.iter().filter(|file| !is_script(file)).cloned().chain(others).collect();
@@ -25,7 +31,11 @@ impl Catalog {
         for file in files {
             if let Ok(text) = context.try_text(&file) {
                 if is_new(&file) {
-                    catalog.skim(&file, text.as_str());
+                    let names = match parsed.get(&file) {
+                        Some(Some(script)) => script.provided.clone(),
+                        _ => names::provided(lexer::tokens(text.as_str())),
+                    };
+                    catalog.add(&file, names);
                 }
                 catalog.scripts.push((file, text));
             }
@@ -33,29 +43,9 @@ impl Catalog {
         catalog
     }
 
-    fn skim(&mut self, file: &File, source: &str) {
-        let mut recent = [Token { kind: Kind::End, text: "", start: 0 }; 4];
-        // Braces within a function, whose body never runs.
-        let (mut in_function, mut braces) = (false, 0);
-        for token in lexer::tokens(source) {
-            recent = [recent[1], recent[2], recent[3], token];
-            let name = match (recent, token.text) {
-                (_, "function") => {
-                    (in_function, braces) = (true, 0);
-                    continue;
-                }
-                _ if in_function => {
-                    braces += i32::from(token.text == "{") - i32::from(token.text == "}");
-                    in_function = token.text != "}" || braces > 0;
-                    continue;
-                }
-                ([keyword, _, open, name], _) if keyword.declares() && open.text == "(" => {
-                    name.text.trim_matches('"')
-                }
-                ([.., variable, _], "=" | "[") if variable.text.starts_with('$') => variable.text,
-                _ => continue,
-            };
-            let files = self.providers.entry(name.to_ascii_lowercase()).or_default();
+    fn add(&mut self, file: &File, names: Vec<String>) {
+        for name in names {
+            let files = self.providers.entry(name).or_default();
             if files.last() != Some(file) {
                 files.push(file.clone());
             }

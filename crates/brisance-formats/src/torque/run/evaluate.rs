@@ -198,10 +198,10 @@ impl Machine<'_> {
     ) {
         const COST_OF_KEEPING: usize = 8;
         self.steps += COST_OF_KEEPING;
-        let script = frame.script.clone();
+        let (script, file) = (&frame.script, frame.script.file.clone());
         let (field, at) = (script.text.at(slot.span.clone()), script.text.at(span.clone()));
         let (text, unit, blank) = (value.text(), frame.unit, frame.blank.take().map(Box::new));
-        let assignment = Assignment { field, index, text, at, script, unit, horizon, blank };
+        let assignment = Assignment { field, index, text, at, file, unit, horizon, blank };
         self.objects.all[id].steps.push(Step::Assign(Rc::new(assignment)));
     }
 

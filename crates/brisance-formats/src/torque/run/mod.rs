@@ -108,6 +108,8 @@ impl<'a> Machine<'a> {
             let profile = self.catalog().nearest_marker(file);
             self.profiles.assume(profile);
         }
+        // Syntax trees are large, and seldom wanted again.
+        self.scripts.clear();
     }
 
     fn find_targets(&mut self, statements: &[Statement], from: &File, targets: &mut HashSet<File>) {
@@ -137,8 +139,9 @@ impl<'a> Machine<'a> {
     }
 
     fn catalog(&mut self) -> &Catalog {
-        self.catalog
-            .get_or_insert_with(|| Catalog::new(self.set, |file| !self.ran.contains_key(file), self.context))
+        self.catalog.get_or_insert_with(|| {
+            Catalog::new(self.set, &self.scripts, |file| !self.ran.contains_key(file), self.context)
+        })
     }
 
     /// Runs the nearest script that provides a name and has not run yet. Says whether there was one.

@@ -1,10 +1,9 @@
 //! What the scripts said about each object, in order and with its places. Nothing here is interpreted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::torque::data::Class;
-use crate::torque::script::Script;
 use crate::{File, Location};
 
 /// Objects are numbered in the order of their declarations.
@@ -49,7 +48,7 @@ pub struct Assignment {
     pub text: Rc<str>,
     /// The value as written.
     pub at: Location,
-    pub script: Rc<Script>,
+    pub file: File,
     pub unit: Unit,
     /// The objects numbered below this had been declared.
     pub horizon: ObjectId,
@@ -70,11 +69,14 @@ pub struct Objects {
     /// By unit and name in lower case.
     in_unit: HashMap<(Unit, String), ObjectId>,
     namesakes: HashMap<String, Vec<ObjectId>>,
+    /// The names that have been given as parents, in lower case.
+    parents: HashSet<String>,
 }
 
 impl Objects {
     pub fn add(&mut self, object: Object) -> ObjectId {
         let (id, unit) = (self.all.len(), object.unit);
+        self.parents.extend(object.parent.iter().map(|parent| parent.name.as_str().to_ascii_lowercase()));
         self.all.push(object);
         if !self.all[id].name.is_empty() && self.share(id, unit) {
             self.namesakes.entry(self.all[id].name.to_ascii_lowercase()).or_default().push(id);
@@ -85,6 +87,11 @@ impl Objects {
     /// Makes an object known in a unit, unless its name is taken there.
     pub fn share(&mut self, id: ObjectId, unit: Unit) -> bool {
         *self.in_unit.entry((unit, self.all[id].name.to_ascii_lowercase())).or_insert(id) == id
+    }
+
+    /// Whether any object so far might inherit from this one.
+    pub fn may_have_children(&self, id: ObjectId) -> bool {
+        self.parents.contains(&self.all[id].name.to_ascii_lowercase())
     }
 
     pub fn in_unit(&self, name: &str, unit: Unit) -> Option<ObjectId> {

@@ -2,6 +2,7 @@
 
 mod expression;
 pub mod lexer;
+pub mod names;
 mod parser;
 pub mod syntax;
 pub mod value;
@@ -20,13 +21,16 @@ pub struct Script {
     pub faults: Vec<Diagnostic>,
     /// The profile that it calls for.
     pub marker: Option<Profile>,
+    /// Its objects and global variables, in lower case.
+    pub provided: Vec<String>,
 }
 
 impl Script {
     pub fn parse(file: File, text: Text) -> Self {
         let tokens: Vec<_> = lexer::tokens(text.as_str()).take(limits::TOKENS + 1).collect();
         let marker = marker_in(&file, tokens.iter().copied());
+        let provided = names::provided(tokens.iter().copied());
         let (statements, faults) = parser::parse(&text, tokens);
-        Self { file, text, statements, faults, marker }
+        Self { file, text, statements, faults, marker, provided }
     }
 }
