@@ -117,7 +117,11 @@ fn convert(
 
 /// Overwrites as many numbers as the text has, and counts them.
 fn fill(numbers: &mut [f64], text: &str) -> usize {
-    numbers.iter_mut().zip(value::reals(text)).map(|(number, read)| *number = read).count()
+    let mut count = 0;
+    for (number, read) in numbers.iter_mut().zip(value::reals(text)) {
+        (*number, count) = (read, count + 1);
+    }
+    count
 }
 
 /// Torque 3D's stock colours have the names of the web's.
