@@ -142,7 +142,8 @@ fn live(mut draft: Draft, mut sprite: Sprite) -> Draft {
     }
     let flight = product(&["velocity", &draft.by_age("velocity_factor", Key::VelocityFactor)]);
     let drift = product(&[&wind, &draft.by_age("air_resistance", Key::AirResistance)]);
-    let travel = total(&[&flight, &drift, &sway(&mut draft, &text(up))]);
+    let [across, around] = sway(&mut draft, up);
+    let travel = total(&[&flight, &drift, &across, &around]);
     if travel != "velocity" {
         draft.travel(if travel == "0" { "[0, 0, 0]" } else { &travel }, [0.0; 3].into());
     }
@@ -162,21 +163,23 @@ fn live(mut draft: Draft, mut sprite: Sprite) -> Draft {
 ///
 /// Weight bends a flight only about one level `hinge`, so the perpendiculars keep their `lean` to it and need
 /// not be stepped.
-fn sway(draft: &mut Draft, up: &str) -> String {
+fn sway(draft: &mut Draft, up: Vec3) -> [String; 2] {
     let (first, second) =
         (draft.by_age("side_1", Key::SideVelocity1), draft.by_age("side_2", Key::SideVelocity2));
     if first == "0" && second == "0" {
-        return "0".into();
+        return ["0".into(), "0".into()];
     }
     draft.named("sideways", formula(&first_axis("velocity")));
     let hinge = format!(
-        "let level = cross(normalize(velocity), {up}); length(level) > 0.0001 ? normalize(level) : sideways"
+        "let level = cross(normalize(velocity), {}); length(level) > 0.0001 ? normalize(level) : sideways",
+        vector(up.to_array())
     );
     draft.kept("hinge", formula(&hinge));
     draft.kept("lean", formula("[dot(sideways, hinge), dot(sideways, cross(hinge, normalize(velocity)))]"));
-    let sway = format!(
-        "hinge * (lean.x * {first} - lean.y * {second}) \
-         + cross(hinge, velocity) * ((lean.y * {first} + lean.x * {second}) / speed)"
-    );
-    draft.named("sway", formula(&sway))
+    // Only a particle that starts at rest can have a hinge that is not level, and a known zero saves work.
+    let is_level = up == Vec3::Y && draft.curve(Key::StartVelocity).floor() > 0.0;
+    let hinge = if is_level { "[hinge.x, 0, hinge.z]" } else { "hinge" };
+    let across = format!("{hinge} * (lean.x * {first} - lean.y * {second})");
+    let around = format!("cross({hinge}, velocity) * ((lean.y * {first} + lean.x * {second}) / speed)");
+    [draft.named("sway_across", formula(&across)), draft.named("sway_around", formula(&around))]
 }
