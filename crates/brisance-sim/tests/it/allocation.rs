@@ -1,40 +1,12 @@
 //! Steady frames allocate nothing.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use brisance_sim::{Camera, Spawn};
 
 use crate::{BUSY, Scene, TICK, layer};
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller keeps the trait's contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller keeps the trait's contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn allocations_once_warm(mut frame: impl FnMut()) -> usize {
+fn allocations_once_warm(mut frame: impl FnMut()) -> u64 {
     (0..600).for_each(|_| frame());
-    let before = ALLOCATIONS.get();
-    (0..300).for_each(|_| frame());
-    ALLOCATIONS.get() - before
+    allocation_counter::measure(|| (0..300).for_each(|_| frame())).count_total
 }
 
 #[test]
