@@ -1,0 +1,1 @@
+//! Draws and simulates Brisance's particle effects on the GPU.
