@@ -1,0 +1,31 @@
+//! What can go wrong on a GPU.
+
+/// Why the GPU could not do something.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No graphics adapter was found, or it gave no device.
+    #[error("no GPU can be used: {0}")]
+    NoAdapter(String),
+    /// The device cannot do something that is needed, such as running compute shaders.
+    #[error("this GPU has no {0}")]
+    Unsupported(&'static str),
+    /// The driver has taken the device away. Everything made on it must be made again on a new one.
+    #[error("the GPU device was lost")]
+    Lost,
+    /// Something is larger than the device's limits allow.
+    #[error("{what} needs {needed}, but the device's `{limit}` is {allowed}")]
+    Limit {
+        /// What was being made.
+        what: String,
+        /// The field of [`wgpu::Limits`] to raise.
+        limit: &'static str,
+        /// In that field's unit.
+        needed: u64,
+        /// That field's value.
+        allowed: u64,
+    },
+    /// The device has no memory left.
+    #[error("the GPU is out of memory")]
+    OutOfMemory,
+}

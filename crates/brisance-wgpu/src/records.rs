@@ -1,0 +1,53 @@
+//! Sprites that are on the device already: what the simulator hands to the renderer.
+
+use std::sync::Arc;
+
+use brisance_sim::Frame;
+
+/// The bind group through which a vertex shader reaches records on the device.
+pub(crate) const RECORD_GROUP: u32 = 2;
+
+/// A way for a vertex shader to come by records. Pipelines are kept for each distinct text.
+///
+/// The text has its bindings in [`RECORD_GROUP`], declares only names that start with `source_` or
+/// `kernel_`, and defines
+///
+/// - `fn source_record(index: u32) -> array<u32, 8>`: the words of a
+///   [`SpriteRecord`](brisance_sim::SpriteRecord). A vacant place gives zeros, and so has no size.
+/// - `fn source_count() -> u32`: how many records the batch has.
+#[derive(Debug)]
+pub(crate) struct RecordSource {
+    pub wgsl: Arc<str>,
+    pub layout: wgpu::BindGroupLayout,
+}
+
+/// Records whose number only the device knows. The draw's instance index is the record's.
+#[derive(Clone, Debug)]
+pub(crate) struct DeviceBatch {
+    /// As in [`Batch::material`](brisance_sim::Batch::material).
+    pub material: Option<u32>,
+    /// Whether any of the records may be a ribbon's joint.
+    pub has_ribbons: bool,
+    pub source: Arc<RecordSource>,
+    /// With its one dynamic offset.
+    pub bind_group: wgpu::BindGroup,
+    pub dynamic_offset: u32,
+    /// The arguments of `draw_indirect`: four vertices, and an instance for each record.
+    pub indirect: wgpu::Buffer,
+    pub indirect_offset: u64,
+}
+
+/// A [`Frame`], with the sprites that are on the device. A plain frame converts into one.
+#[derive(Clone, Copy, Debug)]
+pub struct GpuFrame<'a> {
+    /// What the CPU has: meshes, lights, styles, materials, and the batches that it can draw alone.
+    pub frame: Frame<'a>,
+    /// Drawn after the frame's meshes and batches, in this order. Their styles are the frame's.
+    pub(crate) batches: &'a [DeviceBatch],
+}
+
+impl<'a> From<Frame<'a>> for GpuFrame<'a> {
+    fn from(frame: Frame<'a>) -> Self {
+        Self { frame, batches: &[] }
+    }
+}
