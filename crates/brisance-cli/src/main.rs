@@ -7,6 +7,7 @@ mod play;
 mod report;
 mod sources;
 mod terminal;
+mod view;
 
 use std::process::ExitCode;
 

@@ -4,6 +4,7 @@ use brisance_effect::{Audio, ColorSpace, Effect, Image, Layer};
 use brisance_raster::{Light, Renderer, Scene};
 use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
+use super::framing::Budget;
 use super::{Error, Output, Request, Shot, framing, mix, output};
 use crate::Library;
 
@@ -14,8 +15,10 @@ const FRAME_WORK: u64 = 10;
 /// Instances of a library's effects that all start at time 0.
 pub struct Show<'a> {
     pub(super) library: &'a Library,
-    settings: Settings,
-    cast: Vec<(CompiledEffect, Spawn)>,
+    pub(super) settings: Settings,
+    /// The name of each of the cast.
+    pub(super) names: Vec<String>,
+    pub(super) cast: Vec<(CompiledEffect, Spawn)>,
     /// The same without their glare, for framing.
     subjects: Vec<(CompiledEffect, Spawn)>,
     color_space: ColorSpace,
@@ -96,6 +99,7 @@ impl<'a> Show<'a> {
         Self {
             library,
             settings,
+            names: Vec::new(),
             cast: Vec::new(),
             subjects: Vec::new(),
             color_space: ColorSpace::Stored,
@@ -117,6 +121,7 @@ impl<'a> Show<'a> {
             let subject = effect.layers.values().any(is_glare).then(|| without_glare(effect)).flatten();
             self.subjects.push((subject.unwrap_or_else(|| compiled.clone()), spawn.clone()));
         }
+        self.names.push(name.into());
         self.cast.push((compiled.clone(), spawn));
         if effect.color_space == ColorSpace::Linear {
             self.color_space = ColorSpace::Linear;
@@ -134,11 +139,15 @@ impl<'a> Show<'a> {
     ///
     /// The choices are round numbers. A request that names them gives the same shot.
     pub fn plan(&mut self, request: &Request) -> Result<Shot, Error> {
+        self.plan_within(request, &mut Budget::new())
+    }
+
+    pub(super) fn plan_within(&mut self, request: &Request, budget: &mut Budget) -> Result<Shot, Error> {
         request.check()?;
         // Glare is framed only where there is nothing else.
         let subjects = if self.subjects.is_empty() { &self.cast } else { &self.subjects }.clone();
         let cast = std::mem::replace(&mut self.cast, subjects);
-        let shot = framing::plan(self, request);
+        let shot = framing::plan(self, request, budget);
         self.cast = cast;
         let shot = shot?;
         shot.times.check(shot.size)?;
@@ -214,7 +223,7 @@ impl<'a> Show<'a> {
         self.start_with(Settings { culling: false, ..self.settings.clone() })
     }
 
-    fn start_with(&self, settings: Settings) -> Playback {
+    pub(super) fn start_with(&self, settings: Settings) -> Playback {
         let mut world = World::with_settings(settings);
         let spawn = |(effect, spawn): &(CompiledEffect, Spawn)| {
             let effect = world.add_compiled(effect);
@@ -230,11 +239,11 @@ impl<'a> Show<'a> {
         self.draw(&Frame { lights, ..frame }, shot)
     }
 
-    fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
+    pub(super) fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
         Ok(self.renderer.draw(frame, &self.scene(shot), self.library)?)
     }
 
-    fn scene(&self, shot: &Shot) -> Scene {
+    pub(super) fn scene(&self, shot: &Shot) -> Scene {
         Scene {
             color_space: self.color_space,
             hdr: self.hdr,

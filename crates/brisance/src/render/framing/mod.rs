@@ -12,7 +12,7 @@ mod schedule;
 mod thinning;
 
 use super::{Error, Film, Request, Shot, Show, Times, Viewpoint, When};
-use budget::Budget;
+pub(super) use budget::Budget;
 use probe::Ink;
 
 /// The most moments that are looked at, and the most sprites in all of them.
@@ -21,8 +21,7 @@ const TRIAL_SPRITES: usize = 200_000;
 /// An effect is over when it shows less than this share of its most.
 const FADED: f32 = 0.004;
 
-pub(super) fn plan(show: &mut Show, request: &Request) -> Result<Shot, Error> {
-    let budget = &mut Budget::new();
+pub(super) fn plan(show: &mut Show, request: &Request, budget: &mut Budget) -> Result<Shot, Error> {
     let ground = request.ground || show.is_only_light();
     let shot = |times| Shot {
         size: request.size,
