@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x4};
 
-use crate::op::{max, min};
+use crate::wide::Wide;
+use crate::word::Word;
 use crate::{BLOCK, LaneSet, Lanes};
 
 impl crate::Simd {
@@ -137,7 +138,7 @@ fn widen_range<S: Simd>(simd: S, range: &mut [f32; 2], values: &[f32]) {
     let rest = vectors.remainder();
     for vector in vectors {
         let vector = S::f32s::from_slice(simd, vector);
-        (low, high) = (min::<S>(vector, low), max::<S>(vector, high));
+        (low, high) = (Wide::<S>(vector).min(Wide(low)).0, Wide::<S>(vector).max(Wide(high)).0);
     }
     let whole = [low.reduce_min(), high.reduce_max()];
     *range = rest.iter().fold(whole, |[low, high], &value| [low.min(value), high.max(value)]);

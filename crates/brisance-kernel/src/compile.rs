@@ -8,7 +8,7 @@ use crate::op::Op;
 use crate::{Graph, Num};
 
 /// Where an input is read or an output is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Place {
     /// One of the columns given to a run.
     Column(usize),

@@ -2,6 +2,7 @@
 //!
 //! Formulas are built from [`Num`]s in a [`Graph`], which folds and shares them as they are made.
 //! [`Kernel::compile`] keeps what the outputs need, and a [`Machine`] runs it over blocks of lanes.
+//! [`Kernel::wgsl`] writes the same instructions out for a GPU.
 //!
 //! ```
 //! use brisance_kernel::{Graph, Kernel, Lanes, Machine, Place, Simd};
@@ -32,6 +33,9 @@ mod num;
 mod op;
 mod prefetch;
 mod simd;
+mod wgsl;
+mod wide;
+mod word;
 
 pub use compile::{Kernel, Place};
 pub use float_mode::StandardFloats;
@@ -42,3 +46,4 @@ pub use machine::Machine;
 pub use num::{Num, Operand};
 pub use op::hash;
 pub use simd::Simd;
+pub use wgsl::{Wgsl, WgslTables};

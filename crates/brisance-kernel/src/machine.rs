@@ -9,6 +9,7 @@ use crate::compile::{Address, Instruction};
 use crate::lanes::{CHUNK, Splat};
 use crate::op::{Apply, perform};
 use crate::prefetch::{Fetcher, prefetch};
+use crate::wide::Wide;
 use crate::{BLOCK, Kernel, Lanes};
 
 /// One thread's working memory for running kernels.
@@ -137,7 +138,7 @@ impl Machine {
                 }
                 first.fetch_share();
                 second.fetch_share();
-                perform(simd, instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });
+                perform(instruction.op, &kernel.tables, Sweep { simd, banks: &banks, instruction, chunks });
             }
         });
         self.scattered.clear();
@@ -168,7 +169,7 @@ impl<S: Simd> Sweep<'_, S> {
 
     /// The loop, with the operands that `B` and `C` mark as shared by all lanes kept in registers.
     #[inline(always)]
-    fn sweep<const B: bool, const C: bool>(&self, formula: &impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+    fn sweep<const B: bool, const C: bool>(&self, formula: &impl Fn(Wide<S>, Wide<S>, Wide<S>) -> Wide<S>) {
         let Instruction { result, operands: [a, b, c], .. } = *self.instruction;
         let (result, a_stride) = (self.start(result), usize::from(a.stride));
         let (mut a, b, c) = (self.start(a), self.start(b), self.start(c));
@@ -180,7 +181,7 @@ impl<S: Simd> Sweep<'_, S> {
                     if B { shared_b } else { self.load(b, at) },
                     if C { shared_c } else { self.load(c, at) },
                 );
-                let value = formula(self.load(a, within), b, c);
+                let value = formula(Wide(self.load(a, within)), Wide(b), Wide(c)).0;
                 // SAFETY: as for `load`. A result whose stride is 0 belongs to the prologue, which has one chunk.
                 value.store_slice(unsafe { std::slice::from_raw_parts_mut(result.add(at), S::f32s::LEN) });
             }
@@ -189,9 +190,9 @@ impl<S: Simd> Sweep<'_, S> {
     }
 }
 
-impl<S: Simd> Apply<S> for Sweep<'_, S> {
+impl<S: Simd> Apply<Wide<S>> for Sweep<'_, S> {
     #[inline(always)]
-    fn apply<const ARITY: usize>(self, formula: impl Fn(S::f32s, S::f32s, S::f32s) -> S::f32s) {
+    fn apply<const ARITY: usize>(self, formula: impl Fn(Wide<S>, Wide<S>, Wide<S>) -> Wide<S>) {
         // Constant conditions keep the loops that an operation cannot need from being compiled.
         let [_, b_varies, c_varies] = self.instruction.operands.map(|operand| operand.stride != 0);
         if const { ARITY > 1 } && b_varies {
