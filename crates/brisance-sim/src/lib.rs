@@ -27,6 +27,8 @@ mod compile;
 mod frame;
 mod language;
 pub mod limits;
+#[doc(hidden)]
+pub mod offload;
 mod props;
 mod rays;
 mod record;
@@ -42,6 +44,7 @@ pub use camera::{Camera, Projection};
 pub use compile::compile;
 pub use compile::program::CompiledEffect;
 pub use frame::{Batch, Frame, Material, Quad, Style};
+pub use offload::{Backend, LayerPlacement};
 pub use props::{CameraOffset, MeshInstance, ModelUse, PointLight, Shake, Sound};
 pub use rays::{Ground, Ray, RayCaster, RayHit};
 pub use record::{Sprite, SpriteRecord};

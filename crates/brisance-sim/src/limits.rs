@@ -16,3 +16,7 @@ pub const SOUNDS: usize = 65_536;
 pub const SPRITES: usize = 8_000_000;
 /// Particles times ticks of one effect in one update, a warm-up included. Its further ticks are skipped.
 pub const PARTICLE_TICKS: usize = 400_000_000;
+/// The particles of one layer above which [`Backend::Auto`](crate::Backend::Auto) moves it to the GPU.
+pub const GPU_FROM: usize = 16_384;
+/// Operations in one kernel of a layer on the GPU. A layer with more stays on the CPU.
+pub const GPU_INSTRUCTIONS: usize = 20_000;

@@ -2,6 +2,8 @@
 
 use brisance_kernel::Simd;
 
+use crate::Backend;
+
 /// How a [`World`](crate::World) works. Neither `threads` nor `simd` changes any result.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -20,6 +22,8 @@ pub struct Settings {
     /// The height of the level ground that particles collide with in [`World::update`](crate::World::update).
     /// Default 0; `None` is empty space.
     pub ground: Option<f64>,
+    /// Where layers are simulated once the world has a GPU simulator. Without one, all are on the CPU.
+    pub backend: Backend,
 }
 
 impl Default for Settings {
@@ -32,6 +36,7 @@ impl Default for Settings {
             max_catch_up: 5.0,
             freeze_unseen: false,
             ground: Some(0.0),
+            backend: Backend::Auto,
         }
     }
 }

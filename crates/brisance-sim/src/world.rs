@@ -1,16 +1,19 @@
 //! The world: what a host calls.
 
+use std::sync::Arc;
+
 use brisance_effect::{Effect, Problem};
 use brisance_kernel::StandardFloats;
 use glam::DVec3;
 
 use crate::language::{Row, Uniform};
+use crate::offload::Link;
 use crate::runtime::{Instance, Rays, SoundSink, StateHasher, System, Update, Workers};
 use crate::spawn::unit_quaternion;
 use crate::view::{Shown, View};
 use crate::{
-    Bounds, Camera, CompiledEffect, Counters, Frame, Ground, ParamValue, Particle, RayCaster, Settings,
-    Shake, Sound, Spawn, compile,
+    Bounds, Camera, CompiledEffect, Counters, Frame, Ground, Material, ModelUse, ParamValue, Particle,
+    RayCaster, Settings, Shake, Sound, Spawn, compile,
 };
 
 /// An effect that was added to a [`World`].
@@ -51,10 +54,11 @@ pub struct InvalidEffect {
 /// Effects, their instances and their particles.
 #[derive(Debug)]
 pub struct World {
-    settings: Settings,
-    systems: Vec<System>,
-    workers: Workers,
-    view: View,
+    pub(crate) settings: Settings,
+    pub(crate) systems: Vec<System>,
+    pub(crate) workers: Workers,
+    pub(crate) view: View,
+    pub(crate) link: Link,
     events: Vec<Event>,
     sounds: Vec<Sound>,
     shakes: Vec<Shake>,
@@ -85,6 +89,7 @@ impl World {
             systems: Vec::new(),
             workers,
             view: View::default(),
+            link: Link::default(),
             events: Vec::new(),
             sounds: Vec::new(),
             shakes: Vec::new(),
@@ -104,7 +109,7 @@ impl World {
     /// Adds an effect that has been [compiled](compile) already, perhaps on another thread.
     pub fn add_compiled(&mut self, effect: &CompiledEffect) -> EffectId {
         self.view.add(&effect.0);
-        self.systems.push(System::new(effect.0.clone()));
+        self.systems.push(System::new(effect.0.clone(), self.settings.backend));
         EffectId(self.systems.len() as u32 - 1)
     }
 
@@ -139,7 +144,8 @@ impl World {
         if !(seconds >= 0.0 && seconds.is_finite()) {
             return;
         }
-        let mut alive = self.particle_count();
+        let gpu = self.check_link();
+        let mut alive: usize = self.systems.iter().map(|system| system.counters.alive).sum();
         for (effect, system) in (0..).zip(&mut self.systems).filter(|(_, system)| system.has_work(seconds)) {
             let others = alive - system.counters.alive;
             Uniform::Wind
@@ -148,6 +154,7 @@ impl World {
                 settings: &self.settings,
                 most_alive: self.settings.max_particles.saturating_sub(others),
                 viewer: self.viewer,
+                gpu,
                 workers: &mut self.workers,
                 rays: &mut self.rays,
                 caster,
@@ -200,6 +207,24 @@ impl World {
     pub fn frame(&mut self, camera: &Camera) -> Frame<'_> {
         let shown = if self.settings.culling { Shown::InView } else { Shown::All };
         self.view.frame(&mut self.systems, &mut self.workers, camera, self.time, shown)
+    }
+
+    /// The materials of all effects so far, as frames number them, for a renderer to prepare.
+    pub fn materials(&self) -> &[Arc<Material>] {
+        self.view.materials()
+    }
+
+    /// Likewise their models.
+    pub fn models(&self) -> &[ModelUse] {
+        self.view.models()
+    }
+
+    pub(crate) fn system(&self, effect: EffectId) -> Option<&System> {
+        self.systems.get(effect.0 as usize)
+    }
+
+    pub(crate) fn system_mut(&mut self, effect: EffectId) -> Option<&mut System> {
+        self.systems.get_mut(effect.0 as usize)
     }
 
     fn instance(&self, id: InstanceId) -> Option<&Instance> {
@@ -285,7 +310,7 @@ impl World {
         self.instance(id)?;
         self.view.bounds(
             id.effect as usize,
-            &self.systems[id.effect as usize],
+            &mut self.systems[id.effect as usize],
             id.slot as usize,
             self.workers.simd(),
         )
@@ -315,12 +340,12 @@ impl World {
 
     /// How many particles are alive, shown or not.
     pub fn particle_count(&self) -> usize {
-        self.systems.iter().map(|system| system.counters.alive).sum()
+        self.systems.iter().map(|system| system.counters().alive).sum()
     }
 
     /// How an effect has fared.
     pub fn counters(&self, effect: EffectId) -> Counters {
-        self.systems.get(effect.0 as usize).map(|system| system.counters).unwrap_or_default()
+        self.system(effect).map(System::counters).unwrap_or_default()
     }
 
     /// A hash of every instance's exact state at its last tick.

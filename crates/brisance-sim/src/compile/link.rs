@@ -6,6 +6,7 @@ use std::sync::Arc;
 use brisance_effect::{DEFAULT_CAPACITY, IndexMap, Layer, Motion, Space, Value};
 use brisance_kernel::{Kernel, Num, Place};
 
+use super::brood::Brood;
 use super::formulas::{Formulas, Look};
 use super::plan::{Plan, ROOT};
 use super::program::*;
@@ -31,7 +32,12 @@ enum Kind<'a> {
     Birth(&'a BTreeSet<Slot>),
 }
 
-pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Programs {
+pub fn link<'g>(
+    cx: &Context<'g>,
+    plan: &Plan<'g>,
+    formulas: Formulas<'g>,
+    mut broods: Vec<Option<Brood>>,
+) -> Programs {
     let (effect, storage) = (cx.effect, Storage::new(cx, plan, &formulas));
     let columns =
         storage.columns.iter().map(|slots| slots.iter().copied().zip(OWNER + 1..).collect()).collect();
@@ -49,7 +55,13 @@ pub fn link<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: Formulas<'g>) -> Pr
         for (&emitter, birth) in plan.pools[index].own.iter().zip(&pool.births) {
             let captures = &linker.storage.captures[emitter];
             let birth = linker.step(index, birth, Kind::Birth(captures));
-            emitters.push(EmitterPrograms { pool: index, captures: captures.len(), birth });
+            emitters.push(EmitterPrograms {
+                pool: index,
+                source: plan.emitters[emitter].source,
+                captures: captures.len(),
+                birth,
+                brood: broods[emitter].take(),
+            });
         }
         if let (Some(look), Some(layer)) = (&pool.look, plan.pools[index].layer) {
             let keyed = formulas
@@ -105,6 +117,7 @@ impl<'g> Linker<'_, 'g> {
             budget: plan.layer.and_then(|layer| self.cx.effect.budgets.get_index_of(layer.budget.as_ref()?)),
             carrier: plan.layer.is_some_and(|layer| layer.carrier),
             columns: columns.len() + 1,
+            seed: columns.get(&Slot::Seed).copied(),
             anchored: positions.filter(|_| plan.space == Space::World).collect(),
             update: self.step(index, update, Kind::Update),
             general_update: self.step(index, update, Kind::GeneralUpdate),

@@ -4,6 +4,7 @@
 //! what nothing reads is dropped, and the rest is given columns and registers.
 
 mod birth;
+mod brood;
 mod collision;
 mod forces;
 mod formulas;
@@ -28,10 +29,19 @@ pub use motion::TICK_SLACK;
 pub use plan::ROOT;
 use program::CompiledEffect;
 
-use crate::language::Context;
+use crate::language::{Context, Input, Slot};
 
 /// Checks an effect, down to the names and types in its expressions, and prepares its kernels.
 pub fn compile(effect: &Effect) -> Result<CompiledEffect, Vec<Problem>> {
+    compile_keeping(effect, None)
+}
+
+/// Like [`compile`], but every sprite keeps its seed, by which it can be found in another world.
+pub fn compile_with_ids(effect: &Effect) -> Result<CompiledEffect, Vec<Problem>> {
+    compile_keeping(effect, Some(Slot::Seed))
+}
+
+fn compile_keeping(effect: &Effect, kept: Option<Slot>) -> Result<CompiledEffect, Vec<Problem>> {
     let none = |problems: Vec<Problem>| if problems.is_empty() { Ok(()) } else { Err(problems) };
     none(effect.validate())?;
     let plan = plan::Plan::new(effect);
@@ -41,6 +51,10 @@ pub fn compile(effect: &Effect) -> Result<CompiledEffect, Vec<Problem>> {
     let graph = Graph::new();
     let cx = Context::new(&graph, effect);
     let mut formulas = formulas::Formulas::new(&cx, &plan)?;
+    for look in formulas.pools.iter_mut().flat_map(|pool| &mut pool.look) {
+        look.inspection.extend(kept.map(|slot| cx.input(Input::State(slot))));
+    }
+    let broods = brood::broods(&cx, &plan, &formulas);
     formulas.pools.iter_mut().for_each(|pool| storage::fold_constant_slots(&cx, pool));
-    Ok(CompiledEffect(Arc::new(link::link(&cx, &plan, formulas))))
+    Ok(CompiledEffect(Arc::new(link::link(&cx, &plan, formulas, broods))))
 }

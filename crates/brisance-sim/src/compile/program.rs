@@ -1,10 +1,13 @@
 //! A compiled effect: kernels, and where their inputs and outputs lie.
 
+#![allow(missing_docs, reason = "public only to the GPU back end")]
+
 use std::sync::Arc;
 
 use brisance_effect::{Budget, ColorSpace, IndexMap, Order};
 use brisance_kernel::{Kernel, Place};
 
+use super::brood::Brood;
 use crate::{Material, Style};
 
 /// An effect that is ready to play. Copies share their kernels.
@@ -55,6 +58,8 @@ pub struct PoolPrograms {
     pub budget: Option<usize>,
     pub carrier: bool,
     pub columns: usize,
+    /// The column of the seed, if anything reads it after the birth.
+    pub seed: Option<usize>,
     /// The columns that are measured from the anchor, with their axes.
     pub anchored: Vec<(usize, usize)>,
     /// For particles that all take the tick, when no instance is scaled.
@@ -93,9 +98,13 @@ pub struct PropProgram {
 #[derive(Debug)]
 pub struct EmitterPrograms {
     pub pool: usize,
+    /// The pool whose particles carry it.
+    pub source: usize,
     /// How many of the source's values a request holds.
     pub captures: usize,
     pub birth: StepProgram,
+    /// `None` if the instance carries it.
+    pub brood: Option<Brood>,
 }
 
 /// A kernel, and the instance rows to fetch before it runs.

@@ -26,6 +26,8 @@ pub enum Slot {
 pub enum Transient {
     /// How many it asks for, as an integer.
     Asked,
+    /// The same as a float, before it is rounded down or silenced.
+    Wanted,
     /// How many it asked for before, as an integer.
     Serial,
     /// Birth `i` happens at the fraction `Lead + i * Gap` of the source's step.

@@ -10,11 +10,10 @@ use super::workers::Worker;
 use crate::compile::ROOT;
 use crate::compile::program::{BudgetPrograms, OWNER, Programs, StepProgram};
 use crate::limits::GENERATIONS;
+use crate::offload::REQUEST_CAPTURES as CAPTURES;
 
-/// A request is its instance's slot, its count, and then its captures.
 const SLOT: usize = 0;
 const COUNT: usize = 1;
-const CAPTURES: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Requests {
@@ -23,7 +22,7 @@ pub struct Requests {
     /// For each emitter, those of the next generation.
     pub waiting: Vec<Vec<u32>>,
     /// For each emitter, those of the generation being born.
-    current: Vec<Vec<u32>>,
+    pub current: Vec<Vec<u32>>,
     /// For each slot, the births asked of the budget being shared. All 0 between uses.
     asked: Vec<u64>,
 }
@@ -69,6 +68,7 @@ impl System {
             // Moving the requests, not the lists, lets each list keep the room that it has grown.
             let Requests { current, waiting, .. } = &mut self.requests;
             current.iter_mut().zip(waiting).for_each(|(current, waiting)| current.append(waiting));
+            self.feed_gpu(generation);
             self.share_budgets();
             for emitter in 0..self.programs.emitters.len() {
                 if !self.requests.current[emitter].is_empty() {

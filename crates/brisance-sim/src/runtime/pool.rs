@@ -51,6 +51,12 @@ impl Pool {
         Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new(), killed: 0 }
     }
 
+    /// Hands over all that it has, and is left empty.
+    pub fn take(&mut self) -> Self {
+        let empty = Self { live: vec![0; self.live.len()], ..Self::new(self.columns) };
+        std::mem::replace(self, empty)
+    }
+
     /// Adds the first `len` lanes of `columns`. The caller has counted them in `live`.
     pub fn append(&mut self, columns: &[Lanes], len: usize) {
         let taken = self.pages.last_mut().map_or(0, |last| last.take(columns, 0..len));

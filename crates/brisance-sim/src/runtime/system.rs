@@ -14,7 +14,11 @@ use crate::compile::ROOT;
 use crate::compile::program::{OWNER, Programs};
 use crate::language::Row;
 use crate::limits::PARTICLE_TICKS;
-use crate::{Event, InstanceId, RayCaster, Settings, Spawn};
+use crate::offload::{Placing, Remote};
+use crate::{Backend, Event, InstanceId, RayCaster, Settings, Spawn};
+
+/// How many particles on the GPU count as one against [`PARTICLE_TICKS`].
+const GPU_SPEED: usize = 8;
 
 /// How an effect has fared, over all of its instances.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +37,8 @@ pub struct Update<'a> {
     /// The most particles that the system may have.
     pub most_alive: usize,
     pub viewer: Option<DVec3>,
+    /// If there is a GPU, the most words in one of its buffers.
+    pub gpu: Option<u64>,
     pub workers: &'a mut Workers,
     pub rays: &'a mut Rays,
     pub caster: &'a mut dyn RayCaster,
@@ -46,10 +52,14 @@ pub struct System {
     pub programs: Arc<Programs>,
     pub instances: Instances,
     pub pools: Vec<Pool>,
+    /// Its `alive` leaves out the GPU's.
     pub counters: Counters,
-    pub(super) requests: Requests,
+    pub placing: Placing,
+    /// Set while some of its pools are on the GPU. Those are empty here.
+    pub remote: Option<Box<Remote>>,
+    pub(crate) requests: Requests,
     /// Instances that one of the pools has just run out of particles for.
-    pub(super) emptied: Vec<u32>,
+    pub(crate) emptied: Vec<u32>,
     /// For each slot, what to subtract from positions before this tick.
     shifts: Vec<Vec3>,
     /// Whether killed instances still have particles.
@@ -59,11 +69,13 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(programs: Arc<Programs>) -> Self {
+    pub fn new(programs: Arc<Programs>, backend: Backend) -> Self {
         Self {
             instances: Instances::new(&programs),
             pools: programs.pools.iter().map(|pool| Pool::new(pool.columns)).collect(),
             counters: Counters::default(),
+            placing: Placing::new(&programs, backend),
+            remote: None,
             requests: Requests::new(&programs),
             emptied: Vec::new(),
             shifts: Vec::new(),
@@ -71,6 +83,10 @@ impl System {
             revision: 1,
             programs,
         }
+    }
+
+    pub fn counters(&self) -> Counters {
+        Counters { alive: self.counters.alive + self.remote_alive(), ..self.counters }
     }
 
     pub fn spawn(&mut self, spawn: &Spawn, serial: u64) -> usize {
@@ -101,6 +117,7 @@ impl System {
         let slots = &self.instances.slots;
         self.requests.roots.retain(|&slot| slots[slot as usize].alive);
         self.pools.iter_mut().for_each(|pool| pool.purge(simd));
+        self.remote.iter_mut().for_each(|remote| remote.kill(&self.instances));
         self.instances.sweep();
         self.revision += 1;
     }
@@ -119,14 +136,17 @@ impl System {
                 self.skip_from(index);
                 break;
             }
-            work += self.counters.alive;
+            work += self.counters.alive + self.remote_alive() / GPU_SPEED;
             update.sink.tick = index;
             let ticking = self.begin_tick(index, update.viewer);
             self.tick(ticking, update);
             let mut any_ended = false;
             while let Some(slot) = self.emptied.pop() {
                 let instance = &self.instances.slots[slot as usize];
-                if instance.alive && self.pools.iter().all(|pool| pool.live[slot as usize] == 0) {
+                if instance.alive
+                    && self.pools.iter().all(|pool| pool.live[slot as usize] == 0)
+                    && !self.is_remote(slot as usize)
+                {
                     update.events.push(Event::Finished(InstanceId {
                         effect: update.sink.effect,
                         slot,
@@ -232,6 +252,7 @@ impl System {
                 }
             }
         }
+        self.remote.iter_mut().for_each(|remote| remote.shift(&self.shifts));
         self.shifts.clear();
     }
 }

@@ -31,6 +31,9 @@ impl System {
         self.bear_roots(&mut workers.all[0]);
         let sparse = ticking * SPARSE_BELOW_ONE_IN < self.instances.used.len();
         let plain = self.instances.scaled == 0 && (sparse || ticking == self.instances.used.len());
+        if let Some(most_words) = update.gpu {
+            self.update_gpu(most_words, self.instances.scaled > 0 || ticking < self.instances.used.len());
+        }
         let update_pages = if sparse { update_ticking_lanes } else { update_whole_pages };
         for (index, (pool, programs)) in self.pools.iter_mut().zip(&self.programs.pools).enumerate() {
             if pool.len == 0 {
@@ -60,7 +63,11 @@ impl System {
                 pool.tidy();
             }
         }
+        if let Some(most_words) = update.gpu {
+            self.move_growing_pools(most_words);
+        }
         self.bear_generations(update);
+        self.end_gpu_tick();
     }
 
     /// Runs the effect's `each_tick` for every instance that is ticking.

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use crate::compile::program::{RowInput, SpritePrograms};
 use crate::language::{Row, Uniform};
-use crate::runtime::System;
+use crate::runtime::{Instances, System};
 use crate::{Frame, SpriteRecord};
 
 /// A box along the world's axes.
@@ -52,13 +52,22 @@ pub struct Reach {
     outputs: Vec<Interval>,
 }
 
+/// The ranges of a pool's columns, as the GPU last reported them.
+fn reported(system: &System, pool: usize) -> &[Interval] {
+    system.remote.as_ref().filter(|remote| remote.alive[pool] > 0).map_or(&[], |remote| &remote.ranges[pool])
+}
+
+fn is_measured(system: &System, pool: usize) -> bool {
+    system.pools[pool].len > 0 || !reported(system, pool).is_empty()
+}
+
 impl Reach {
     /// The least and the greatest corner; the wrong way round if there are no sprites.
     pub fn of(&mut self, system: &System, simd: Simd) -> [Vec3; 2] {
         if self.revision != system.revision {
             self.revision = system.revision;
             self.corners = EMPTY.map(Vec3::splat);
-            for sprite in system.programs.sprites.iter().filter(|sprite| system.pools[sprite.pool].len > 0) {
+            for sprite in system.programs.sprites.iter().filter(|sprite| is_measured(system, sprite.pool)) {
                 self.measure_inputs(system, sprite, simd);
                 self.include(sprite, &system.instances.uniforms);
             }
@@ -69,6 +78,7 @@ impl Reach {
     fn measure_inputs(&mut self, system: &System, sprite: &SpritePrograms, simd: Simd) {
         let program = &sprite.extent;
         self.columns.clear();
+        self.columns.extend(reported(system, sprite.pool));
         self.columns.resize(system.programs.pools[sprite.pool].columns, EMPTY);
         for page in &system.pools[sprite.pool].pages {
             for &column in &program.reads {
@@ -83,14 +93,7 @@ impl Reach {
                 ranges[3] = [0.0, 1.0];
                 continue;
             }
-            ranges.fill(EMPTY);
-            for &slot in &system.instances.used {
-                for (range, value) in
-                    ranges.iter_mut().zip(system.instances.rows[row][slot as usize].map(f32::from_bits))
-                {
-                    *range = [range[0].min(value), range[1].max(value)];
-                }
-            }
+            ranges.copy_from_slice(&system.instances.range(row));
         }
     }
 
@@ -114,5 +117,15 @@ impl Reach {
         let [least, greatest] = [0, 1].map(|end| Vec3::new(x[end], y[end], z[end]));
         let padding = arm.length() * MARGIN + least.abs().max(greatest.abs()) * (MARGIN - 1.0);
         self.corners = [self.corners[0].min(least - padding), self.corners[1].max(greatest + padding)];
+    }
+}
+
+impl Instances {
+    /// The range of each of a row's values, over the instances in use.
+    pub fn range(&self, row: usize) -> [Interval; 4] {
+        self.used.iter().fold([EMPTY; 4], |ranges, &slot| {
+            let values = self.rows[row][slot as usize].map(f32::from_bits);
+            std::array::from_fn(|at| [ranges[at][0].min(values[at]), ranges[at][1].max(values[at])])
+        })
     }
 }

@@ -9,11 +9,12 @@ use glam::DVec3;
 use super::sort::{Sorter, sortable};
 use super::{EffectView, layer_records};
 use crate::compile::program::Joints;
+use crate::offload::RemoteLayer;
 use crate::runtime::System;
 use crate::{Batch, Camera, Material, Projection, SpriteRecord, Style};
 
 /// The cursor of an instance that is not shown. However far it counts, either way, it stays beyond any frame.
-const HIDDEN: u32 = 1 << 31;
+const HIDDEN: u32 = RemoteLayer::HIDDEN;
 
 /// The sprites of one group of one instance or, in a frame without order, of one whole layer.
 #[derive(Clone, Debug)]
@@ -24,6 +25,8 @@ pub struct Run {
     pub joints: Joints,
     /// `None` if its layers' materials differ.
     material: Option<u32>,
+    /// Whether its sprites are on the GPU.
+    remote: bool,
 }
 
 /// Where a layer's records go.
@@ -31,7 +34,7 @@ pub struct Run {
 pub struct Destination {
     /// Where they start if they stay together, in the pool's order.
     pub together: Option<usize>,
-    /// Otherwise, for each slot, where its next one goes.
+    /// Otherwise, for each slot, where its next one goes or, on the GPU, the number of its run there.
     pub cursors: Vec<u32>,
     /// Whether each goes before the last, rather than after it.
     pub backwards: bool,
@@ -48,15 +51,21 @@ pub struct Layout {
     instances: Vec<(u32, u32)>,
     keys: Vec<u32>,
     sorter: Sorter,
-    batches: Vec<Batch>,
+    pub batches: Vec<Batch>,
+    pub ordered: bool,
+    /// See [`RemoteFrame`](crate::offload::RemoteFrame).
+    pub remote_runs: Vec<u32>,
+    pub joint_batches: Vec<Batch>,
 }
 
 impl Layout {
     pub fn plan(&mut self, effects: &[EffectView], systems: &[System], camera: &Camera) {
         self.len = 0;
         self.runs.clear();
+        self.remote_runs.clear();
         self.destinations.resize_with(effects.len(), Vec::new);
         let ordered = effects.iter().any(|effect| !effect.unordered && !effect.shown.is_empty());
+        self.ordered = ordered;
         for (index, (effect, system)) in
             effects.iter().zip(systems).enumerate().filter(|(_, (effect, _))| !effect.shown.is_empty())
         {
@@ -64,7 +73,7 @@ impl Layout {
             for destination in &mut self.destinations[index] {
                 (destination.together, destination.backwards) = (None, false);
                 destination.cursors.clear();
-                if ordered || effect.partly_hidden {
+                if ordered || effect.partly_hidden || system.remote.is_some() {
                     destination.cursors.resize(system.instances.slots.len(), HIDDEN);
                 }
             }
@@ -82,7 +91,7 @@ impl Layout {
             system.programs.sprites.iter().zip(&effect.styles).zip(&mut self.destinations[index])
         {
             let (pool, start) = (&system.pools[sprite.pool], self.len);
-            if effect.partly_hidden {
+            if effect.partly_hidden || system.is_resident(sprite.pool) {
                 for &slot in &effect.shown {
                     destination.cursors[slot as usize] = self.len as u32;
                     self.len += pool.live[slot as usize] as usize;
@@ -96,6 +105,7 @@ impl Layout {
                 keyed: false,
                 joints: Joints::None,
                 material: Some(style.material),
+                remote: false,
             });
         }
     }
@@ -135,40 +145,83 @@ impl Layout {
                     .iter()
                     .all(|&sprite| effect.styles[sprite].material == first)
                     .then_some(first);
-                self.runs.push(Run { sprites: start..self.len, keyed, joints: group.joints, material });
+                let is_resident = system.is_resident(system.programs.sprites[group.sprites[0]].pool);
+                let remote = is_resident && system.is_remote(slot);
+                if is_resident {
+                    let number = if remote { self.remote_runs.len() as u32 } else { HIDDEN };
+                    group
+                        .sprites
+                        .iter()
+                        .for_each(|&sprite| self.destinations[index][sprite].cursors[slot] = number);
+                    self.remote_runs.extend(remote.then_some(start as u32));
+                }
+                self.runs.push(Run {
+                    sprites: start..self.len,
+                    keyed,
+                    joints: group.joints,
+                    material,
+                    remote,
+                });
             }
         }
     }
 
-    /// Joins the runs wherever one pipeline can draw on.
-    pub fn batches(
+    /// Makes the batches.
+    pub fn join(
         &mut self,
         sprites: &[SpriteRecord],
         styles: &[Style],
         materials: &[Arc<Material>],
         common: &[bool],
-    ) -> &[Batch] {
-        self.batches.clear();
-        let mut add = |range: Range<usize>, material: u32, continues_run: bool| {
-            let is_common = |material: Option<u32>| material.is_none_or(|material| common[material as usize]);
-            // The passes of a material take turns over one instance's sprites, not over several instances'.
-            let one_pass = || continues_run || materials[material as usize].passes.len() == 1;
-            match self.batches.last_mut() {
-                Some(last) if last.material == Some(material) && one_pass() => last.sprites.end = range.end,
-                Some(last) if is_common(last.material) && is_common(Some(material)) => {
-                    *last = Batch { sprites: last.sprites.start..range.end, material: None };
-                }
-                _ => self.batches.push(Batch { sprites: range, material: Some(material) }),
-            }
-        };
-        for run in self.runs.iter().filter(|run| !run.sprites.is_empty()) {
+    ) {
+        let joiner = Joiner { sprites, styles, materials, common };
+        joiner.join(self.runs.iter().filter(|run| !run.sprites.is_empty()), &mut self.batches);
+        let all = self.runs.iter().filter(|run| !run.sprites.is_empty() || run.remote);
+        joiner.join(
+            all.take(if self.remote_runs.is_empty() { 0 } else { usize::MAX }),
+            &mut self.joint_batches,
+        );
+    }
+}
+
+/// Joins runs wherever one pipeline can draw on.
+struct Joiner<'a> {
+    sprites: &'a [SpriteRecord],
+    styles: &'a [Style],
+    materials: &'a [Arc<Material>],
+    common: &'a [bool],
+}
+
+impl Joiner<'_> {
+    /// A run on the GPU counts as one sprite.
+    fn join<'r>(&self, runs: impl Iterator<Item = &'r Run>, batches: &mut Vec<Batch>) {
+        batches.clear();
+        for run in runs {
             match run.material {
-                Some(material) => add(run.sprites.clone(), material, false),
+                material if run.remote => self.add(batches, 1, material, false),
+                Some(_) => self.add(batches, run.sprites.len(), run.material, false),
                 None => run.sprites.clone().for_each(|at| {
-                    add(at..at + 1, styles[usize::from(sprites[at].style)].material, at > run.sprites.start);
+                    let material = self.styles[usize::from(self.sprites[at].style)].material;
+                    self.add(batches, 1, Some(material), at > run.sprites.start);
                 }),
             }
         }
-        &self.batches
+    }
+
+    #[inline]
+    fn add(&self, batches: &mut Vec<Batch>, count: usize, material: Option<u32>, continues_run: bool) {
+        let is_common =
+            |material: Option<u32>| material.is_none_or(|material| self.common[material as usize]);
+        // The passes of a material take turns over one instance's sprites, not over several instances'.
+        let one_pass =
+            || continues_run || material.is_none_or(|own| self.materials[own as usize].passes.len() == 1);
+        let start = batches.last().map_or(0, |last| last.sprites.end);
+        match batches.last_mut() {
+            Some(last) if last.material == material && one_pass() => last.sprites.end += count,
+            Some(last) if is_common(last.material) && is_common(material) => {
+                *last = Batch { sprites: last.sprites.start..start + count, material: None };
+            }
+            _ => batches.push(Batch { sprites: start..start + count, material }),
+        }
     }
 }

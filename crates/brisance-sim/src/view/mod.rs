@@ -4,6 +4,7 @@ mod bounds;
 mod layout;
 mod lens;
 mod places;
+mod remote;
 mod sort;
 mod write;
 
@@ -61,6 +62,9 @@ pub struct View {
     models: Vec<ModelUse>,
     meshes: Vec<MeshInstance>,
     lights: Vec<PointLight>,
+    /// Those of the last frame.
+    camera: Camera,
+    time: f64,
     layout: Layout,
     writer: Writer,
 }
@@ -96,11 +100,21 @@ impl View {
         }
     }
 
-    pub fn bounds(&mut self, effect: usize, system: &System, slot: usize, simd: Simd) -> Option<Bounds> {
+    pub fn materials(&self) -> &[Arc<Material>] {
+        &self.materials
+    }
+
+    pub fn models(&self) -> &[ModelUse] {
+        &self.models
+    }
+
+    pub fn bounds(&mut self, effect: usize, system: &mut System, slot: usize, simd: Simd) -> Option<Bounds> {
         let (anchor, _floats) = (system.instances.slots[slot].anchor, StandardFloats::enter());
-        let [min, max] =
-            self.effects[effect].reach.of(system, simd).map(|corner| (anchor + corner.as_dvec3()).into());
-        (records(system, slot) > 0).then_some(Bounds { min, max })
+        system.remote.iter_mut().for_each(|remote| remote.wants_bounds = true);
+        let corners = self.effects[effect].reach.of(system, simd);
+        let [min, max] = corners.map(|corner| (anchor + corner.as_dvec3()).into());
+        let is_reported = system.is_remote(slot) && corners[0].x <= corners[1].x;
+        (records(system, slot) > 0 || is_reported).then_some(Bounds { min, max })
     }
 
     pub fn frame(
@@ -134,13 +148,17 @@ impl View {
         }
         self.layout.plan(&self.effects, systems, camera);
         self.writer.write(&self.effects, systems, &mut self.layout, workers);
-        let sprites = self.writer.sprites(self.layout.len);
-        let batches = self.layout.batches(sprites, &self.styles, &self.materials, &self.common);
+        self.layout.join(self.writer.sprites(self.layout.len), &self.styles, &self.materials, &self.common);
+        (self.camera, self.time) = (*camera, time);
+        self.last_frame()
+    }
+
+    pub fn last_frame(&self) -> Frame<'_> {
         Frame {
-            camera: *camera,
-            time,
-            batches,
-            sprites,
+            camera: self.camera,
+            time: self.time,
+            batches: &self.layout.batches,
+            sprites: self.writer.sprites(self.layout.len),
             styles: &self.styles,
             materials: &self.materials,
             meshes: &self.meshes,
@@ -191,9 +209,14 @@ impl EffectView {
             if visible && !matches!(shown, Shown::Only { .. }) {
                 system.instances.slots[slot].unseen = 0.0;
             }
+            // The GPU's bounds are some frames old, so they can freeze an instance but must not hide it.
+            let is_remote = system.is_remote(slot);
+            if let Some(remote) = system.remote.as_mut().filter(|_| is_remote) {
+                remote.wants_bounds |= system.programs.freeze_unseen_after.is_some();
+            }
             match records(system, slot) {
-                0 => {}
-                records if visible && records <= *room => {
+                0 if !is_remote => {}
+                records if (visible || (is_remote && shown == Shown::InView)) && records <= *room => {
                     self.shown.push(slot as u32);
                     *room -= records;
                 }

@@ -34,6 +34,11 @@ enum Kept {
     UserState,
 }
 
+/// Where an emitter keeps what it carries over. Its births are at their most while that is from 0 to 1.
+pub fn owed_slot(emitter: usize) -> Slot {
+    Slot::Emitter(emitter, Kept::Owed as usize, 0)
+}
+
 /// Whether an emitter starts now, or carries on from stored state.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Begin {
@@ -211,7 +216,8 @@ impl<'a, 'g> Timing<'a, 'g> {
         } else {
             (self.scheduled(source)?, silenced | source.died)
         };
-        let asked = silenced.select(0.0, births.count.clamp(0.0, MOST_ASKED)).to_int();
+        let wanted = births.count.clamp(0.0, MOST_ASKED);
+        let asked = silenced.select(0.0, wanted).to_int();
         self.keep_bound_state()?;
         self.note_walk_start();
         self.walk(asked.to_float(), serial)?;
@@ -219,6 +225,7 @@ impl<'a, 'g> Timing<'a, 'g> {
         let path = (0..3).map(|axis| (Transient::Path(axis), source.path[axis]));
         let request = [
             (Transient::Asked, asked),
+            (Transient::Wanted, wanted),
             (Transient::Serial, serial),
             (Transient::Lead, births.lead),
             (Transient::Gap, births.gap),
