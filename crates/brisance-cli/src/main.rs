@@ -5,6 +5,7 @@ mod failure;
 mod pick;
 mod play;
 mod report;
+mod sheets;
 mod sources;
 mod terminal;
 mod view;

@@ -1,6 +1,7 @@
 //! The options that choose effects from a set.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use brisance::{Entry, Error, Library};
 
@@ -27,6 +28,19 @@ pub struct Picked<'a> {
     pub playable: Vec<&'a Entry>,
     /// What the command returns once its work is done: a failure if they had errors.
     pub verdict: Outcome,
+}
+
+impl Picked<'_> {
+    /// Fails if they had errors and there is a file that pictures of the rest would replace.
+    pub fn may_replace(&self, existing: Option<PathBuf>) -> Outcome {
+        match existing {
+            Some(path) if self.verdict.is_err() => Err(Failure::Failed(format!(
+                "nothing was written: the input has errors and `{}` exists; to draw the rest, pick it with `-e` or use a new name",
+                path.display()
+            ))),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Pick {

@@ -1,8 +1,12 @@
 //! The commands, one to a file.
 
+mod bake;
 mod bench;
 pub mod check;
+mod completions;
 mod convert;
+mod gallery;
+mod join;
 mod list;
 mod new;
 mod render;
@@ -18,9 +22,13 @@ pub enum Command {
     Check(check::Check),
     Stats(stats::Stats),
     Render(render::Render),
+    Bake(bake::Bake),
+    Join(join::Join),
+    Gallery(gallery::Gallery),
     Convert(convert::Convert),
     Bench(bench::Bench),
     Schema(schema::Schema),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -32,6 +40,10 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Stats(command) => command.run(),
             Self::Render(command) => command.run(),
+            Self::Bake(command) => command.run(),
+            Self::Join(command) => command.run(),
+            Self::Gallery(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Bench(command) => command.run(),
         }

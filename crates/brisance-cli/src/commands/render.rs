@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use brisance::render::{self, Background, Format, Output, Request, Show, When};
 use brisance::{Effect, Image};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::pick::Pick;
 use crate::play::Play;
 use crate::report;
@@ -94,14 +94,7 @@ impl Render {
             }
             output = output.with_audio(path, mix);
         }
-        if picked.verdict.is_err()
-            && let Some(path) = output.replaces(&shot)
-        {
-            return Err(Failure::Failed(format!(
-                "nothing was written: the input has errors and `{}` exists; to draw the rest, pick it with `-e` or use a new name",
-                path.display()
-            )));
-        }
+        picked.may_replace(output.replaces(&shot))?;
         let frames = shot.times.count();
         let bar = progress("drawing", frames.into());
         let mut is_blank = true;

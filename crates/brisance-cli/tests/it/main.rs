@@ -1,8 +1,11 @@
 //! Tests that run the real binary.
 
+mod bake;
 mod check;
+mod completions;
 mod convert;
 mod footage;
+mod gallery;
 mod looks;
 mod manual;
 mod messages;

@@ -8,7 +8,7 @@ const LONGEST_STEM: usize = 100;
 
 /// The names given out so far, in lower case, each with the last number that was put after it.
 #[derive(Default)]
-pub(super) struct FileNames(HashMap<String, usize>);
+pub(crate) struct FileNames(HashMap<String, usize>);
 
 impl FileNames {
     /// A new path in `folder`, named after the last part of `source`. The extension may be empty.

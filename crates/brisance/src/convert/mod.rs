@@ -18,7 +18,7 @@ use brisance_formats::{AssetKind, Entry, ReadError, limits, native};
 
 use crate::staging::Staging;
 use crate::{Library, WriteError};
-use file_names::FileNames;
+pub(crate) use file_names::FileNames;
 
 /// Some effects of a library, to be written as a native file for each of their source files.
 #[derive(Debug)]

@@ -59,13 +59,18 @@ impl Concerns {
         Self { files, general }
     }
 
-    /// What lies in an entry's definitions, or in its file outside any effect.
-    pub fn of(&self, entry: &Entry) -> Vec<Diagnostic> {
-        let inside = entry.extents().filter_map(|extent| {
+    /// What lies in an entry's definitions.
+    pub fn inside<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Diagnostic> {
+        let within = |extent: &Location| {
             let file = self.files.get(extent.file())?;
             Some(&file.by_position[file.within(extent)])
-        });
+        };
+        entry.extents().filter_map(within).flatten()
+    }
+
+    /// That, and what lies in its file outside any effect.
+    pub fn of(&self, entry: &Entry) -> Vec<Diagnostic> {
         let around = self.files.get(entry.definition.file()).map(|file| &file.unclaimed[..]);
-        inside.chain(around).flatten().chain(&self.general).cloned().collect()
+        self.inside(entry).chain(around.into_iter().flatten()).chain(&self.general).cloned().collect()
     }
 }

@@ -151,6 +151,16 @@ impl Library {
         all.into_sorted()
     }
 
+    /// The first few diagnostics within an entry's own definitions, and whether there are more.
+    #[cfg(feature = "render")]
+    pub(crate) fn first_diagnostics_in(&self, entry: &Entry, most: usize) -> (Vec<Diagnostic>, bool) {
+        let concerns = self.concerns.get_or_init(|| Concerns::new(&self.loaded));
+        let mut found = self.check(entry).into_iter().chain(concerns.inside(entry).cloned());
+        let mut first = Diagnostics::default();
+        first.extend(found.by_ref().take(most));
+        (first.into_sorted(), found.next().is_some())
+    }
+
     /// Compiles one of this library's entries and decodes its assets. Returns what only that can reveal.
     pub fn check(&self, entry: &Entry) -> Vec<Diagnostic> {
         let (Some(&index), Some(effect)) = (self.by_name.get(&entry.name), &entry.effect) else {

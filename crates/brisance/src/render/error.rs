@@ -17,6 +17,12 @@ pub enum Error {
     /// A file or folder could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),
+    /// Sheets could not be read, or are not all the parts of one job. The text says which.
+    #[error("{0}")]
+    Join(String),
+    /// The caller broke off the work.
+    #[error("it was cancelled")]
+    Cancelled,
 }
 
 pub(super) fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Error> {

@@ -17,13 +17,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod bake;
 mod error;
 mod framing;
+pub mod gallery;
 mod mix;
 mod output;
 mod request;
 mod shot;
 mod show;
+mod workers;
 
 pub use brisance_raster::{Film, ToneMap};
 pub use error::Error;

@@ -7,6 +7,8 @@ const RESERVE: u64 = 160_000_000;
 /// The pixels that sprites may fill in all trial pictures, and the share of what is left that one look may use.
 const FILLING: f64 = 300e6;
 const SHARE: f64 = 1.0 / 3.0;
+/// The longer side of a coarse trial picture, in pixels.
+const SIDE: u32 = 192;
 /// How many times over sprites may fill one picture.
 const MOST_LAYERS: f64 = 64.0;
 
@@ -14,11 +16,18 @@ const MOST_LAYERS: f64 = 64.0;
 pub struct Budget {
     playing: u64,
     filling: f64,
+    /// Of a coarse trial picture.
+    pub side: u32,
 }
 
 impl Budget {
     pub fn new() -> Self {
-        Self { playing: PLAYING, filling: FILLING }
+        Self { playing: PLAYING, filling: FILLING, side: SIDE }
+    }
+
+    /// For small pictures, which would otherwise cost less than their framing.
+    pub fn small() -> Self {
+        Self { playing: PLAYING, filling: FILLING / 4.0, side: SIDE / 2 }
     }
 
     pub fn release_reserve(&mut self) {

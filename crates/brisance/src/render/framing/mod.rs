@@ -14,6 +14,7 @@ mod thinning;
 use super::{Error, Film, Request, Shot, Show, Times, Viewpoint, When};
 pub(super) use budget::Budget;
 use probe::Ink;
+pub(super) use thinning::{Thinned, thin_out};
 
 /// The most moments that are looked at, and the most sprites in all of them.
 const TRIAL_MOMENTS: u32 = 32;
@@ -62,9 +63,14 @@ pub(super) fn plan(show: &mut Show, request: &Request, budget: &mut Budget) -> R
     Ok(Shot { times, ..aim::aim(show, budget, request, shot(times))? })
 }
 
+/// The span that is worth showing, as far as counts of particles tell.
+pub(super) fn survey(show: &Show) -> schedule::Schedule {
+    schedule::survey(show, &mut Budget::new())
+}
+
 /// The second at which the span that is worth showing ends.
 pub(super) fn end_of_action(show: &Show) -> f64 {
-    let times = schedule::survey(show, &mut Budget::new()).times(None, 1.0);
+    let times = survey(show).times(None, 1.0);
     times.start + times.duration
 }
 

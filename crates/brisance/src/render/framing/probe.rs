@@ -10,8 +10,7 @@ use super::budget::Budget;
 use super::thinning::{Thinned, thin_out};
 use crate::render::{DEFAULT_BACKGROUND, Error, Lens, Shot, Show, Viewpoint};
 
-/// The longer side of a trial picture, in pixels.
-const SIDE: u32 = 192;
+/// The most pixels along a side of a close look.
 const CLOSE_SIDE: u32 = 480;
 /// A coarse picture shows an effect's shape with this many of its sprites.
 const MOST_SPRITES: usize = 40_000;
@@ -44,7 +43,14 @@ pub fn look(
     viewpoints: &[Viewpoint],
 ) -> Result<Vec<Ink>, Error> {
     let fov = 2.0 * libm::atan(shot.lens.slope() * OVERSCAN).to_degrees() as f32;
-    draw(show, budget, &Shot { lens: Lens { fov, ..shot.lens }, ..*shot }, SIDE, MOST_SPRITES, viewpoints)
+    draw(
+        show,
+        budget,
+        &Shot { lens: Lens { fov, ..shot.lens }, ..*shot },
+        budget.side,
+        MOST_SPRITES,
+        viewpoints,
+    )
 }
 
 /// The same, about as the shot itself will look.

@@ -15,6 +15,8 @@ use std::path::{Path, PathBuf};
 
 use brisance_effect::{Audio, Image};
 
+pub(super) use self::changes::Region;
+pub(super) use self::png::write_still;
 use super::error::require;
 use super::{Error, Request, Shot, Show, When};
 use crate::staging::{Staging, WriteError};
@@ -219,7 +221,7 @@ fn stage_stills(
         Ok(())
     };
     if output.format == Format::Sequence {
-        show.play(shot, |image| stage(image, &|sink| png::write_still(sink, image, shot)))
+        show.play(shot, |image| stage(image, &|sink| write_still(sink, image, shot)))
     } else {
         show.play_light(shot, |light| stage(light.image, &|sink| exr::write(sink, light)))
     }
@@ -249,6 +251,15 @@ fn stage_pictures(
     sink.flush().map_err(|error| output.failure(error))
 }
 
+/// A GIF of frames that are already drawn.
+pub(super) fn write_gif(sink: &mut Sink, frames: &[Image], shot: &Shot) -> io::Result<()> {
+    let mut colors = palette::Survey::new(shot.background);
+    frames.iter().step_by(frames.len().div_ceil(PALETTE_FRAMES as usize)).for_each(|frame| colors.add(frame));
+    let mut encoder = gif::encoder(sink, shot, colors.palette())?;
+    frames.iter().try_for_each(|frame| encoder.add(frame))?;
+    encoder.finish()
+}
+
 fn stage_video(
     show: &mut Show,
     shot: &Shot,
@@ -274,7 +285,7 @@ fn encode(
     encoder.finish().map_err(failure)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
