@@ -37,7 +37,7 @@ pub struct Bake {
     #[command(flatten)]
     pick: Pick,
 
-    /// How many frames the animation has [default: 64]
+    /// How many frames the animation has [default: 64, or fewer for a very short effect]
     #[arg(long, value_name = "N", conflicts_with = "at", help_heading = "Time")]
     frames: Option<u32>,
 

@@ -56,3 +56,13 @@ fn a_loop_of_an_effect_that_ends_keeps_its_start() {
     assert!(cells("--loop") == cells(""));
     assert!(cells("--loop --duration 0.5") != cells("--duration 0.5"));
 }
+
+#[test]
+fn a_very_short_effect_can_be_baked_as_it_is() {
+    let project = layer("spawn.burst = 1\nlifetime = 0.03\nsize = 3\nsprite = {}");
+    for (options, frames) in [("", 6), ("--frames 200", 200)] {
+        let cells = project.bake(&format!("a.fx.toml {VIEW} {options}")).cells();
+        assert_eq!(cells.len(), frames);
+        assert!(cells.iter().flatten().any(|pixel| pixel[3] > 0));
+    }
+}

@@ -13,6 +13,8 @@ use crate::render::output::Region;
 
 /// How much wider and higher each attempt at packing is than the last.
 const GROWTH: f64 = 1.01;
+/// The roots of the aspect ratios that are tried. Large cells leave gaps that depend much on it.
+const STRETCHES: [f64; 5] = [1.0, 1.05, 0.95, 1.1, 0.9];
 
 /// How a sheet is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,12 +113,15 @@ impl Layout {
         let least = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
         let mut side = (sizes.iter().copied().map(area).sum::<u64>() as f64).sqrt();
         loop {
-            let size = least.map(|least| least.max(side.ceil() as u32));
-            check_size(size)?;
-            match attempt(size) {
-                Some(places) => return Ok(places),
-                None => side *= GROWTH,
+            let shapes =
+                STRETCHES.map(|stretch| [side * stretch, side / stretch].map(|side| side.ceil() as u32));
+            let sizes = shapes.map(|[width, height]| [width.max(least[0]), height.max(least[1])]);
+            check_size(sizes[0])?;
+            let packings = sizes.into_iter().filter(|size| check_size(*size).is_ok()).filter_map(attempt);
+            if let Some(places) = packings.min_by_key(|places| area(places.size)) {
+                return Ok(places);
             }
+            side *= GROWTH;
         }
     }
 }

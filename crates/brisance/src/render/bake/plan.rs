@@ -8,7 +8,9 @@ use crate::render::error::require;
 use crate::render::framing::{self, Budget};
 use crate::render::{Background, Error, MAX_PIXELS, Request, Shot, Show, Times, When};
 
-const DEFAULT_FRAMES: u32 = 64;
+const DEFAULT_FRAMES: f64 = 64.0;
+/// A very short effect gets fewer frames by default, rather than more a second than this.
+const FASTEST_DEFAULT_FPS: f64 = 120.0;
 const DEFAULT_OVERLAP: f64 = 0.5;
 /// A chosen camera leaves a margin of about this share of the cell's shorter side.
 const MARGIN: u32 = 16;
@@ -36,7 +38,7 @@ pub struct Bake {
     pub duration: Option<f64>,
     /// Frames a second.
     pub fps: Option<f64>,
-    /// How many frames there are: 64, unless `fps` is given.
+    /// How many frames there are: unless `fps` is given, 64, or fewer for a very short effect.
     pub frames: Option<u32>,
     /// Whether the last frame leads into the first.
     pub looping: bool,
@@ -132,8 +134,12 @@ impl Bake {
         if duration == 0.0 {
             return Times::still(start);
         }
-        let fps = self.fps.unwrap_or(f64::from(self.frames.unwrap_or(DEFAULT_FRAMES)) / duration);
-        Times { start, duration, fps }
+        let by_default = (duration * FASTEST_DEFAULT_FPS).round().clamp(1.0, DEFAULT_FRAMES);
+        Times {
+            start,
+            duration,
+            fps: self.fps.unwrap_or(self.frames.map_or(by_default, f64::from) / duration),
+        }
     }
 
     /// What framing is asked for.
@@ -196,8 +202,11 @@ impl Show<'_> {
         let bake = if bake.looping { bake.as_loop_of(self) } else { Bake { overlap: None, ..*bake } };
         let shot = self.plan_within(&bake.request(view), &mut Budget::small())?;
         let margin = if view.camera.is_none() { view.size[0].min(view.size[1]) / MARGIN } else { 0 };
+        // Many frames of a very short effect would be past the highest frame rate.
+        let shortest = f64::from(bake.frames.unwrap_or(0) / 50 + 1) / 20.0;
+        let duration = bake.length().unwrap_or(shot.times.duration.max(shortest));
         let plan = Plan {
-            shot: Shot { times: bake.times(shot.times.start, shot.times.duration), ground: false, ..shot },
+            shot: Shot { times: bake.times(shot.times.start, duration), ground: false, ..shot },
             overlap: bake.overlap,
             alpha: bake.alpha,
             blend_space: bake.blend_space,
