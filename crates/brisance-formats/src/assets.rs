@@ -2,7 +2,7 @@
 
 pub(crate) mod props;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -75,6 +75,27 @@ struct Asset<T> {
     decoded: OnceLock<T>,
 }
 
+impl<T> Asset<T> {
+    /// `compared` is what it decoded to before and what it does now, if it had been wanted and is still there.
+    fn hand_over<D: PartialEq>(
+        self,
+        name: String,
+        compared: Option<(Option<D>, Option<D>)>,
+        successors: &mut HashMap<String, Self>,
+        still_used: &HashSet<String>,
+        changed: &mut Vec<String>,
+    ) {
+        match (compared, successors.get_mut(&name)) {
+            (Some((old, new)), Some(successor)) if new.is_none() && old.is_some() || old == new => {
+                successor.decoded = self.decoded;
+            }
+            (Some(_), _) => changed.push(name),
+            (None, None) if still_used.contains(&name) => _ = successors.insert(name, self),
+            _ => {}
+        }
+    }
+}
+
 /// Places in scripts, by file and offset.
 #[derive(Debug, Default)]
 struct Places(HashMap<String, BTreeMap<usize, Location>>);
@@ -134,6 +155,46 @@ impl Assets {
     /// A texture's pixels, decoded on the first call. `None` if no file has that name.
     pub fn image(&self, name: &str) -> Option<Result<&Bitmap, &ImageError>> {
         self.images.get(name).map(|asset| self.decoded(asset).as_ref())
+    }
+
+    /// The files of every texture, model and sound.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        let (images, sounds) = (self.images.values(), self.sounds.values());
+        let models = self.models.values().map(|(file, _)| file);
+        images.map(|asset| &asset.file).chain(sounds.map(|asset| &asset.file)).chain(models)
+    }
+
+    /// Takes over the assets of an earlier load that this one lacks or cannot decode, if effects from that
+    /// load still use them or they had been wanted. Returns the names of those that had been wanted and differ.
+    pub fn succeed(&mut self, earlier: Self, still_used: &HashSet<String>) -> Vec<String> {
+        let (mut changed, mut still_used) = (Vec::new(), still_used.clone());
+        for (name, old) in earlier.models {
+            let new = self.model(&name).map(|(new, _)| &new.model);
+            match (&old.1, new) {
+                (Ok(old), Some(new)) if old.model != *new => changed.push(name),
+                (Ok(model), None) if still_used.contains(&name) => {
+                    still_used.extend(model.textures.iter().map(|file| file.name().to_owned()));
+                    self.models.insert(name, old);
+                }
+                _ => {}
+            }
+        }
+        for (name, old) in earlier.images {
+            let pixels = |decoded: Result<&Bitmap, _>| decoded.ok().map(|bitmap| bitmap.image.clone());
+            let compared =
+                old.decoded.get().and_then(|old| Some((pixels(old.as_ref()), pixels(self.image(&name)?))));
+            old.hand_over(name, compared, &mut self.images, &still_used, &mut changed);
+        }
+        for (name, old) in earlier.sounds {
+            let samples = |decoded: Result<&Recording, _>| decoded.ok().map(|sound| sound.audio.clone());
+            let compared = old
+                .decoded
+                .get()
+                .and_then(|old| Some((samples(old.as_ref()), samples(self.sound(&name)?.0))));
+            old.hand_over(name, compared, &mut self.sounds, &still_used, &mut changed);
+        }
+        changed.sort();
+        changed
     }
 
     /// The built-in texture that replaces this one if its file is damaged.

@@ -34,7 +34,7 @@ pub use assets::{AssetKind, Assets, BUILTIN_PREFIX, texture_stand_in};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use dialect::{Confidence, Context, Dialect, Sample};
 pub use entry::Entry;
-pub use files::{File, Files, ReadError};
+pub use files::{File, FileLayer, Files, ReadError};
 pub use image::{Bitmap, ImageError};
 pub use load::{Loaded, Source, load};
 pub use model::{ModelError, ModelFile, dts};

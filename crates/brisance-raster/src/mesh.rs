@@ -116,7 +116,7 @@ impl Meshes {
             let material = &model.data().materials[run.material];
             let tint = tint * convert(scene, material.color, space);
             self.tints.push(tint);
-            let faces = self.add_faces(run.triangles, first_vertex, material.pass.cull);
+            let faces = self.add_faces(run.triangles, first_vertex, material.pass.cull, view);
             let corners = || {
                 self.faces[faces.clone()]
                     .iter()
@@ -151,7 +151,13 @@ impl Meshes {
     }
 
     /// Adds those of some of the pose's triangles that are not culled, with the newest tint.
-    fn add_faces(&mut self, triangles: Range<usize>, first_vertex: u32, cull: Cull) -> Range<usize> {
+    fn add_faces(
+        &mut self,
+        triangles: Range<usize>,
+        first_vertex: u32,
+        cull: Cull,
+        view: &View,
+    ) -> Range<usize> {
         let start = self.faces.len();
         for &[a, b, c] in &self.pose.triangles[triangles] {
             let vertices = [a, c, b].map(|vertex| first_vertex + vertex);
@@ -160,7 +166,7 @@ impl Meshes {
             if basis.is_some_and(|basis| cull != if basis.clockwise { Cull::Front } else { Cull::Back }) {
                 let [a, b, c] =
                     [a, b, c].map(|vertex| Vec3::from(self.pose.vertices[vertex as usize].position));
-                let normal = (b - a).cross(c - a).normalize_or_zero();
+                let normal = (b - a).cross(c - a).normalize_or_zero() * view.chirality;
                 self.faces.push(Face { vertices, normal, tint: self.tints.len() as u32 - 1 });
             }
         }

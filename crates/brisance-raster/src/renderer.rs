@@ -91,7 +91,7 @@ impl Renderer {
         keeps_light: bool,
     ) -> Result<(), DrawError> {
         check_size(frame.camera.viewport)?;
-        let view = View::new(&frame.camera);
+        let view = View::new(frame);
         let mut builder = Builder::new(scene, frame.time, &mut self.textures, assets);
         let mut pipelines = Pipelines::new(frame, &mut builder);
         self.meshes.set(frame, &view, assets, &mut builder, &mut pipelines)?;

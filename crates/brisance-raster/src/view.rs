@@ -1,6 +1,6 @@
 //! From camera-relative positions to pixels.
 
-use brisance_sim::Camera;
+use brisance_sim::Frame;
 use fearless_simd::prelude::*;
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
@@ -17,6 +17,8 @@ pub struct View {
     matrix: Mat4,
     /// Right, up and forward.
     axes: [Vec3; 3],
+    /// See [`HostSpace::chirality`](brisance_sim::HostSpace::chirality).
+    pub chirality: f32,
     pub size: Vec2,
     /// Pixels per unit of length, where w is 1.
     scale: f32,
@@ -27,13 +29,14 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(camera: &Camera) -> Self {
+    pub fn new(frame: &Frame) -> Self {
+        let camera = &frame.camera;
         let size = Vec2::from(camera.viewport.map(|side| side as f32));
         let (fixed, slope) = camera.half_height();
         let convergence = if fixed == 0.0 { 1.0 } else { 0.0 };
         let scale = size.y / 2.0 / (fixed + slope);
         let [right, up, depth] =
-            [camera.right(), camera.up, camera.forward].map(|axis| Vec3::from(axis).extend(0.0));
+            [frame.right(), camera.up, camera.forward].map(|axis| Vec3::from(axis).extend(0.0));
         let w = depth * convergence + Vec4::W * (1.0 - convergence);
         let (x, y) = (w * size.x / 2.0 + right * scale, w * size.y / 2.0 - up * scale);
         // In perspective nothing at or behind the eye can be projected, whatever the camera asks for.
@@ -41,6 +44,7 @@ impl View {
         Self {
             matrix: Mat4::from_cols(x, y, depth, w).transpose(),
             axes: [right, up, depth].map(Vec4::truncate),
+            chirality: frame.space.chirality(),
             size,
             scale,
             convergence,

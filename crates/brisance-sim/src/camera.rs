@@ -54,7 +54,7 @@ impl Camera {
         }
     }
 
-    /// The unit vector towards the right of the picture.
+    /// The unit vector towards the right of the picture, in a right-handed space. See [`Frame::right`](crate::Frame::right).
     pub fn right(&self) -> [f32; 3] {
         Vec3::from(self.forward).cross(self.up.into()).into()
     }

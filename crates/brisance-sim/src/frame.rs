@@ -6,13 +6,15 @@ use std::sync::Arc;
 use brisance_effect::{Blend, ColorSpace, Compare, Cull, Facing, Pass, Spin, TextureStage};
 use glam::{Vec2, Vec2Swizzles, Vec3};
 
-use crate::{Camera, MeshInstance, ModelUse, PointLight, RibbonStyle, Sprite, SpriteRecord};
+use crate::{Camera, HostSpace, MeshInstance, ModelUse, PointLight, RibbonStyle, Sprite, SpriteRecord};
 
 /// Everything to draw for one camera, in drawing order.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
     /// The camera that positions are measured from.
     pub camera: Camera,
+    /// The axes and the unit of everything in it.
+    pub space: HostSpace,
     /// Seconds on the world's clock, for animated textures.
     pub time: f64,
     /// Runs of `sprites` that can each be drawn with one pipeline.
@@ -138,15 +140,71 @@ pub struct Quad {
 }
 
 impl Frame<'_> {
+    /// The unit vector towards the right of the picture, in a space of either hand.
+    #[inline]
+    pub fn right(&self) -> [f32; 3] {
+        self.cross(self.camera.forward.into(), self.camera.up.into()).into()
+    }
+
     /// The geometry of a sprite. It has no area if the sprite's axes are undefined.
     #[inline]
     pub fn quad(&self, sprite: &Sprite) -> Quad {
-        let style = &self.styles[usize::from(sprite.style)];
-        let (x, y) = self.axes(style, sprite);
         let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
+        Shaper::new(self, &self.styles[usize::from(sprite.style)]).quad(sprite, turn)
+    }
+
+    #[inline]
+    pub(crate) fn cross(&self, a: Vec3, b: Vec3) -> Vec3 {
+        if self.space.left_handed { b.cross(a) } else { a.cross(b) }
+    }
+
+    #[inline]
+    pub(crate) fn sight(&self, style: &Style, position: [f32; 3]) -> Vec3 {
+        let forward = Vec3::from(self.camera.forward);
+        if style.toward_eye { Vec3::from(position).normalize_or(forward) } else { forward }
+    }
+
+    #[inline]
+    fn axes(&self, style: &Style, position: [f32; 3], axis: [f32; 3]) -> (Vec3, Vec3) {
+        let (sight, axis) = (self.sight(style, position), Vec3::from(style.axis.unwrap_or(axis)));
+        match style.facing {
+            Facing::Camera => {
+                let x = self.cross(sight, style.up.unwrap_or(self.camera.up).into());
+                let x = x.try_normalize().unwrap_or_else(|| self.right().into());
+                (x, self.cross(x, sight))
+            }
+            Facing::Along => (self.cross(sight, axis).normalize_or_zero(), axis),
+            Facing::Across => {
+                let x = self.cross(style.up.map_or(Vec3::Y, Vec3::from), axis).normalize_or_zero();
+                (x, self.cross(axis, x))
+            }
+        }
+    }
+}
+
+/// Makes the quads of one style, with what they share worked out once.
+pub(crate) struct Shaper<'a> {
+    frame: &'a Frame<'a>,
+    style: &'a Style,
+    axes: Option<(Vec3, Vec3)>,
+}
+
+impl<'a> Shaper<'a> {
+    #[inline]
+    pub fn new(frame: &'a Frame<'a>, style: &'a Style) -> Self {
+        let are_shared = !style.toward_eye && (style.facing == Facing::Camera || style.axis.is_some());
+        Self { frame, style, axes: are_shared.then(|| frame.axes(style, [0.0; 3], [0.0; 3])) }
+    }
+
+    /// `turn` is the cosine and sine of the sprite's rotation.
+    #[inline(always)]
+    pub fn quad(&self, sprite: &Sprite, turn: Vec2) -> Quad {
+        let style = self.style;
+        let (x, y) = self.axes.unwrap_or_else(|| self.frame.axes(style, sprite.position, sprite.axis));
         let (quad_turn, texture_turn) =
             if style.spin == Spin::Quad { (turn, Vec2::X) } else { (Vec2::X, turn) };
-        let (cell, cell_size) = style.cell(style.frame(sprite));
+        let (cell, cell_size) =
+            if style.sheet == [1, 1] { (Vec2::ZERO, Vec2::ONE) } else { style.cell(style.frame(sprite)) };
         let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
         let (right, down) = (quad_turn * extent.x, quad_turn.perp() * extent.y);
         let (right, down) = (x * right.x + y * right.y, x * down.x + y * down.y);
@@ -163,30 +221,6 @@ impl Frame<'_> {
                 (corner + down).into(),
             ],
             uvs: [uv.into(), (uv + across).into(), (uv + across + below).into(), (uv + below).into()],
-        }
-    }
-
-    #[inline]
-    pub(crate) fn sight(&self, style: &Style, sprite: &Sprite) -> Vec3 {
-        let forward = Vec3::from(self.camera.forward);
-        if style.toward_eye { Vec3::from(sprite.position).normalize_or(forward) } else { forward }
-    }
-
-    #[inline]
-    fn axes(&self, style: &Style, sprite: &Sprite) -> (Vec3, Vec3) {
-        let sight = self.sight(style, sprite);
-        let axis = Vec3::from(style.axis.unwrap_or(sprite.axis));
-        match style.facing {
-            Facing::Camera => {
-                let x = sight.cross(style.up.unwrap_or(self.camera.up).into());
-                let x = x.try_normalize().unwrap_or_else(|| self.camera.right().into());
-                (x, x.cross(sight))
-            }
-            Facing::Along => (sight.cross(axis).normalize_or_zero(), axis),
-            Facing::Across => {
-                let x = style.up.map_or(Vec3::Y, Vec3::from).cross(axis).normalize_or_zero();
-                (x, axis.cross(x))
-            }
         }
     }
 }

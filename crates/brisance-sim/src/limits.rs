@@ -20,3 +20,11 @@ pub const PARTICLE_TICKS: usize = 400_000_000;
 pub const GPU_FROM: usize = 16_384;
 /// Operations in one kernel of a layer on the GPU. A layer with more stays on the CPU.
 pub const GPU_INSTRUCTIONS: usize = 20_000;
+/// Effects that are ever added to one world, counting those removed since.
+pub const EFFECTS: usize = (1 << 20) - 1;
+/// Instances of one effect that are alive at once.
+pub const INSTANCES: usize = 1 << 22;
+/// Ticks of an instance that a seek or a start age runs. Its clock jumps over the earlier ones.
+pub const REPLAY_TICKS: u32 = 100_000;
+/// Seconds of an instance that are replayed when its effect is replaced. Its clock jumps over the earlier ones.
+pub const RELOAD_SECONDS: f64 = 30.0;

@@ -6,7 +6,7 @@ use brisance_effect::model::Placement;
 use brisance_effect::{Billboards, ColorSpace, Model};
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use crate::{Camera, Frame, InstanceId};
+use crate::{Camera, Frame, HostSpace, InstanceId};
 
 /// A model that a layer shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub struct MeshInstance {
     pub position: [f32; 3],
     /// A unit quaternion (x, y, z, w).
     pub orientation: [f32; 4],
-    /// Along the model's axes.
+    /// Along the model's axes, which are right-handed with +Y up in any host. In a left-handed one its z is negative.
     pub scale: [f32; 3],
     /// Multiplies the model's colour and alpha.
     pub color: [f32; 4],
@@ -41,11 +41,31 @@ pub struct MeshInstance {
 impl Frame<'_> {
     /// What to [pose](Model::pose) one of this frame's meshes with, given the model that it names.
     pub fn placement(&self, mesh: &MeshInstance, model: &Model) -> Placement {
-        let MeshInstance { position, orientation, scale, animation_time: time, .. } = *mesh;
-        let ModelUse { ref animation, billboards, .. } = self.models[mesh.model as usize];
-        let animation = animation.as_ref().and_then(|name| model.animation_index(name));
-        let Camera { forward, up, .. } = self.camera;
-        Placement { position, orientation, scale, animation, time, forward, up, billboards }
+        self.models[mesh.model as usize].placement(mesh, model, &self.camera, &self.space)
+    }
+}
+
+impl ModelUse {
+    /// Like [`Frame::placement`], for a mesh that has been kept beyond its frame.
+    pub fn placement(
+        &self,
+        mesh: &MeshInstance,
+        model: &Model,
+        camera: &Camera,
+        space: &HostSpace,
+    ) -> Placement {
+        Placement {
+            position: mesh.position,
+            orientation: mesh.orientation,
+            scale: mesh.scale,
+            animation: self.animation.as_ref().and_then(|name| model.animation_index(name)),
+            time: mesh.animation_time,
+            forward: camera.forward,
+            up: camera.up,
+            billboards: self.billboards,
+            zenith: space.up_vector(),
+            left_handed: space.left_handed,
+        }
     }
 }
 
@@ -54,6 +74,21 @@ impl Frame<'_> {
 pub struct PointLight {
     /// Measured from the camera along the world's axes.
     pub position: [f32; 3],
+    /// Its colour times its intensity and alpha.
+    pub color: [f32; 3],
+    /// How far it reaches.
+    pub radius: f32,
+    /// The space of its colour.
+    pub color_space: ColorSpace,
+}
+
+/// A light as [`World::lights`](crate::World::lights) lists it, for hosts that keep lights in their scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorldLight {
+    /// The instance that it belongs to.
+    pub instance: InstanceId,
+    /// In world coordinates.
+    pub position: [f64; 3],
     /// Its colour times its intensity and alpha.
     pub color: [f32; 3],
     /// How far it reaches.

@@ -26,7 +26,7 @@ pub trait RayCaster {
     fn cast(&mut self, rays: &[Ray], filter: Option<&str>, hits: &mut [Option<RayHit>]);
 }
 
-/// A level plane at this height, which rays hit from above. `None` is empty space.
+/// A plane at this height along +Y, which rays hit from above. `None` is empty space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground(pub Option<f64>);
 

@@ -51,7 +51,7 @@ impl Frame<'_> {
             let side = if ribbon.ring {
                 joint.axis.into()
             } else {
-                self.sight(style, &joint).cross(direction).normalize_or(self.camera.right().into())
+                self.cross(self.sight(style, joint.position), direction).normalize_or(self.right().into())
             };
             let (v, half) =
                 (if ribbon.repeats { end as f32 } else { joint.size[1] }, side * (joint.size[0] / 2.0));

@@ -2,7 +2,7 @@
 
 use brisance_kernel::Simd;
 
-use crate::Backend;
+use crate::{Backend, HostSpace};
 
 /// How a [`World`](crate::World) works. Neither `threads` nor `simd` changes any result.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Settings {
     pub ground: Option<f64>,
     /// Where layers are simulated once the world has a GPU simulator. Without one, all are on the CPU.
     pub backend: Backend,
+    /// The host's up axis, handedness and unit. Default: right-handed metres with +Y up.
+    pub space: HostSpace,
 }
 
 impl Default for Settings {
@@ -37,6 +39,7 @@ impl Default for Settings {
             freeze_unseen: false,
             ground: Some(0.0),
             backend: Backend::Auto,
+            space: HostSpace::default(),
         }
     }
 }

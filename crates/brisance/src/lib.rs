@@ -54,11 +54,11 @@ pub mod textures;
 pub use brisance_effect as effect;
 pub use brisance_effect::{Audio, Effect, Image, Model};
 pub use brisance_formats as formats;
-pub use brisance_formats::{Diagnostic, Entry, Location, Severity, Source};
+pub use brisance_formats::{Diagnostic, Entry, FileLayer, Location, Severity, Source};
 #[cfg(feature = "render")]
 pub use brisance_raster as raster;
 pub use brisance_sim::*;
-pub use library::{Builtin, Error, Library, Loader, builtin_source};
+pub use library::{Builtin, Error, Library, Loader, Reload, builtin_source};
 pub use staging::WriteError;
 
 /// The manual's Rust examples.

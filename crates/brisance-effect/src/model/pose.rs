@@ -20,7 +20,7 @@ pub enum Billboards {
     Viewer,
 }
 
-/// Where and when a model is shown. The viewer is at the origin, and the world's up is +Y.
+/// Where and when a model is shown. The viewer is at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     /// Of the model's origin, from the viewer.
@@ -39,6 +39,10 @@ pub struct Placement {
     pub up: [f32; 3],
     /// How billboards turn.
     pub billboards: Billboards,
+    /// The unit direction that is up in the world.
+    pub zenith: [f32; 3],
+    /// Whether the world is left-handed. A model then looks as it was made if `scale` mirrors it.
+    pub left_handed: bool,
 }
 
 impl Default for Placement {
@@ -52,6 +56,8 @@ impl Default for Placement {
             forward: Vec3::NEG_Z.into(),
             up: Vec3::Y.into(),
             billboards: Billboards::default(),
+            zenith: Vec3::Y.into(),
+            left_handed: false,
         }
     }
 }
@@ -139,7 +145,8 @@ impl Model {
                     Some(skin) => pose.skin(skin, first),
                     None => move_vertices(&mut pose.vertices[first..], transform),
                 }
-                pose.add_faces(frame, first as u32, transform.matrix3.determinant() < 0.0);
+                let is_mirrored = (transform.matrix3.determinant() < 0.0) != placement.left_handed;
+                pose.add_faces(frame, first as u32, is_mirrored);
             }
         }
     }
@@ -279,17 +286,20 @@ fn normal_matrix(transform: Affine3A) -> Mat3A {
 }
 
 fn billboard(node: Affine3A, facing: Facing, placement: &Placement) -> Affine3A {
+    let (zenith, hand) = (Vec3A::from(placement.zenith), if placement.left_handed { -1.0 } else { 1.0 });
     let (back, up) = match placement.billboards {
         Billboards::Screen => (-Vec3A::from(placement.forward), placement.up.into()),
-        Billboards::Viewer => (node.translation, Vec3A::Y),
+        Billboards::Viewer => (node.translation, zenith),
     };
-    let (back, up) = if facing == Facing::Upright { (back.with_y(0.0), Vec3A::Y) } else { (back, up) };
-    let back = back.normalize_or(Vec3A::Z);
-    let right = up.cross(back).normalize_or(Vec3A::Z);
+    let (back, up) =
+        if facing == Facing::Upright { (back - zenith * back.dot(zenith), zenith) } else { (back, up) };
+    let level = Vec3A::X.cross(zenith) * hand;
+    let back = back.normalize_or(level);
+    let right = (up.cross(back) * hand).normalize_or(level);
     let Mat3A { x_axis, y_axis, z_axis } = node.matrix3;
     let matrix3 = Mat3A::from_cols(
         right * x_axis.length(),
-        back.cross(right) * y_axis.length(),
+        back.cross(right) * (hand * y_axis.length()),
         back * z_axis.length(),
     );
     Affine3A { matrix3, ..node }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
-use super::{Volume, file_name};
+use super::{FileLayer, Volume, file_name};
 use crate::{Diagnostic, Location};
 
 /// A file that a script may name. Clones are cheap.
@@ -26,6 +26,8 @@ pub(super) enum Content {
     Disk(PathBuf),
     Archived(usize),
     Memory(Arc<[u8]>),
+    /// With its path as the host spells it.
+    Host(Arc<dyn FileLayer>, String),
 }
 
 /// Why a file cannot be read.
@@ -120,6 +122,10 @@ impl File {
                 file.take(length).read_to_end(&mut bytes)?;
             }
             Content::Memory(content) => _ = content.take(length).read_to_end(&mut bytes)?,
+            Content::Host(files, path) => {
+                bytes = files.head(path, length)?;
+                bytes.truncate(length.try_into().unwrap_or(usize::MAX));
+            }
             Content::Archived(index) => self.volume.expand(*index, length, &mut bytes)?,
         }
         Ok(bytes)
@@ -136,6 +142,11 @@ impl File {
     /// Whether it is stored inside a model, rather than in a root.
     pub fn is_embedded(&self) -> bool {
         self.volume.get(self.path()).is_none()
+    }
+
+    /// Whether it is a file of its own, on disk or of the host's, and so may be an archive to open.
+    pub(crate) fn is_outermost(&self) -> bool {
+        matches!(self.member.content, Content::Disk(_) | Content::Host(..))
     }
 
     /// Where it is on disk, unless it is in an archive or in memory.

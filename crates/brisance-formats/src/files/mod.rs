@@ -3,12 +3,14 @@
 //! Lookups ignore letter case and read `\` as `/`, as on the systems that most effects were written on.
 
 mod file;
+mod host;
 mod volume;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub use file::{File, ReadError};
+pub use host::FileLayer;
 pub(crate) use volume::{Volume, is_archive};
 
 /// Every file under the roots and the asset folders, in that order. Clones are cheap.
@@ -84,7 +86,7 @@ pub(crate) fn after_folder<'a>(mut path: &'a str, name: &str) -> Option<&'a str>
 }
 
 /// A path with `/` between its parts and no `.` or `..`, unless it climbs above where it starts.
-fn normalize(path: &str) -> Option<String> {
+pub(crate) fn normalize(path: &str) -> Option<String> {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {

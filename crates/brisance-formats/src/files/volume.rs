@@ -1,7 +1,7 @@
-//! A tree of files: a folder, an archive, or some in memory.
+//! A tree of files: a folder, an archive, the host's, or some in memory.
 
 use std::collections::{HashMap, VecDeque};
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -10,7 +10,7 @@ use std::{fmt, fs};
 use zip::ZipArchive;
 
 use super::file::{Content, Member};
-use super::{File, ReadError, file_name, normalize};
+use super::{File, FileLayer, ReadError, file_name, normalize};
 use crate::limits;
 
 pub(crate) struct Volume {
@@ -22,9 +22,14 @@ pub(crate) struct Volume {
 
 enum Store {
     Folder { top: PathBuf, most_files: usize, linkable: Vec<PathBuf> },
-    Archive { archive: Mutex<ZipArchive<BufReader<fs::File>>>, expanded: AtomicU64 },
+    Archive { archive: Mutex<ZipArchive<Box<dyn Stream>>>, expanded: AtomicU64 },
+    Host(Arc<dyn FileLayer>),
     Memory,
 }
+
+trait Stream: Read + Seek + Send {}
+
+impl<S: Read + Seek + Send> Stream for S {}
 
 #[derive(Default)]
 struct Index {
@@ -67,7 +72,31 @@ impl Volume {
     }
 
     pub fn archive(name: &Path, path: &Path) -> Result<Arc<Self>, ReadError> {
-        let archive = ZipArchive::new(BufReader::new(fs::File::open(path)?)).map_err(ReadError::failed)?;
+        Self::zip(name, Box::new(BufReader::new(fs::File::open(path)?)))
+    }
+
+    /// The archive that a file is. The host's are held in memory.
+    pub fn unpack(file: &File) -> Result<Arc<Self>, ReadError> {
+        match file.disk_path() {
+            Some(path) => Self::archive(Path::new(file.name()), path),
+            None => {
+                Self::zip(Path::new(file.name()), Box::new(Cursor::new(file.read(limits::ARCHIVE_BYTES)?)))
+            }
+        }
+    }
+
+    /// The host's files, which are listed only when needed.
+    pub fn host(files: Arc<dyn FileLayer>) -> Arc<Self> {
+        Arc::new(Self { name: PathBuf::new(), store: Store::Host(files), index: OnceLock::new() })
+    }
+
+    /// Whether it stands for these files of the host's.
+    pub fn is_of(&self, layer: &Arc<dyn FileLayer>) -> bool {
+        matches!(&self.store, Store::Host(own) if Arc::ptr_eq(own, layer))
+    }
+
+    fn zip(name: &Path, stream: Box<dyn Stream>) -> Result<Arc<Self>, ReadError> {
+        let archive = ZipArchive::new(stream).map_err(ReadError::failed)?;
         if archive.decompressed_size().is_some_and(|size| size > limits::ARCHIVE_BYTES.into()) {
             return Err(ReadError::TooMuch("the expanded archive", limits::ARCHIVE_BYTES));
         }
@@ -138,7 +167,7 @@ impl Volume {
     }
 
     /// The file at a normalized path: in exactly that case if there is one.
-    pub(super) fn get(self: &Arc<Self>, path: &str) -> Option<File> {
+    pub fn get(self: &Arc<Self>, path: &str) -> Option<File> {
         // Following links asks the system about every folder on the way.
         if let Some(Index { members, .. }) = self.index.get()
             && let Ok(position) = members.binary_search_by_key(&path, |member| &member.path)
@@ -149,6 +178,13 @@ impl Volume {
             && let Some(target) = self.follow(&top.join(path))
         {
             return Some(self.file(&Arc::new(member(&self.name, path.into(), Content::Disk(target)))));
+        }
+        if let Store::Host(files) = &self.store
+            && self.index().members.is_empty()
+        {
+            let found = member(&self.name, path.into(), Content::Host(files.clone(), path.into()));
+            let exists = !path.is_empty() && !path.contains([':', '\0']) && files.head(path, 1).is_ok();
+            return exists.then(|| self.file(&Arc::new(found)));
         }
         let lower = path.to_lowercase();
         let alike = self.named(file_name(path)).filter(|file| file.path().to_lowercase() == lower);
@@ -181,6 +217,15 @@ impl Volume {
     fn index(&self) -> &Index {
         self.index.get_or_init(|| match &self.store {
             Store::Folder { top, most_files, .. } => self.walk(top, *most_files),
+            Store::Host(files) => {
+                let paths = files.list();
+                let is_partial = paths.len() > limits::FILES;
+                let members = paths.into_iter().take(limits::FILES).filter_map(|spelt| {
+                    let path = normalize(&spelt).filter(|path| !path.split('/').any(is_hidden))?;
+                    Some(member(&self.name, path, Content::Host(files.clone(), spelt)))
+                });
+                Index::new(members, is_partial)
+            }
             _ => Index::default(),
         })
     }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::{Source, read, root};
 use crate::dialect::Unresolved;
-use crate::files::{Volume, is_archive};
+use crate::files::{Volume, is_archive, normalize};
 use crate::{
-    Confidence, Diagnostic, Dialect, File, Files, Location, Options, ReadError, Sample, Severity, Text,
-    limits,
+    Confidence, Diagnostic, Dialect, File, FileLayer, Files, Location, Options, ReadError, Sample, Severity,
+    Text, limits,
 };
 
 /// A file of the set, and the name of the dialect that will read it.
@@ -99,7 +99,7 @@ impl Finder<'_> {
     fn add_all(&mut self, sources: &[Source]) {
         let in_memory = sources.iter().filter_map(|source| match source {
             Source::Memory { name, bytes } => Some((name.as_str(), bytes.clone())),
-            Source::Path(_) => None,
+            Source::Path(_) | Source::Host { .. } => None,
         });
         let memory = Volume::memory(in_memory);
         let memory_files: HashMap<_, _> = memory.files().map(|file| (file.name().to_owned(), file)).collect();
@@ -108,6 +108,11 @@ impl Finder<'_> {
                 Source::Path(path) => {
                     if let Err(error) = self.add_path(path, sources) {
                         self.found.diagnostics.push(error.diagnose(&path.to_string_lossy()));
+                    }
+                }
+                Source::Host { files, path } => {
+                    if let Err(error) = self.add_hosted(files, path) {
+                        self.found.diagnostics.push(error.diagnose(path));
                     }
                 }
                 Source::Memory { name, .. } => {
@@ -159,6 +164,27 @@ impl Finder<'_> {
         Ok(())
     }
 
+    fn add_hosted(&mut self, files: &Arc<dyn FileLayer>, path: &str) -> Result<(), ReadError> {
+        let known = self.found.volumes.iter().find(|volume| volume.is_of(files)).cloned();
+        let volume = known.unwrap_or_else(|| Volume::host(files.clone()));
+        let path = normalize(path).ok_or_else(|| ReadError::failed("it lies outside the host's files"))?;
+        match volume.get(&path) {
+            Some(file) if is_archive(&file.head(HEAD_BYTES)?) => self.add_tree(Volume::unpack(&file)?),
+            Some(file) => self.add_file(file, true),
+            None => {
+                let folder = path.split_terminator('/').map(|part| format!("{part}/")).collect::<String>();
+                if !volume.files().any(|file| file.path().starts_with(&folder)) {
+                    return Err(ReadError::failed(
+                        "the host has no such file, and lists none in such a folder",
+                    ));
+                }
+                self.add_folder(volume.clone(), &folder);
+            }
+        }
+        self.found.volumes.push(volume);
+        Ok(())
+    }
+
     /// The nearest folder upwards under which the fewest of a lone file's references fail.
     fn search_root(
         &mut self,
@@ -193,16 +219,21 @@ impl Finder<'_> {
     }
 
     fn add_tree(&mut self, volume: Arc<Volume>) {
+        self.add_folder(volume, "");
+    }
+
+    /// Adds the scripts and packs whose paths begin with `folder`.
+    fn add_folder(&mut self, volume: Arc<Volume>, folder: &str) {
         self.found.volumes.push(volume.clone());
         if volume.is_partial() {
             let name = volume.name().to_string_lossy();
             let message = format!("`{name}` has more files than the limit of {}", limits::FILES);
             self.found.diagnostics.push(Diagnostic::error("limit", Location::of_file(name), message));
         }
-        for file in volume.files() {
+        for file in volume.files().filter(|file| file.path().starts_with(folder)) {
             let is_pack = ["zip", "oxz", "vl2"].iter().any(|extension| file.has_extension(extension));
-            if let Some(path) = file.disk_path().filter(|_| is_pack) {
-                match Volume::archive(Path::new(file.name()), path) {
+            if is_pack && file.is_outermost() {
+                match Volume::unpack(&file) {
                     Ok(archive) => self.add_tree(archive),
                     Err(error) => {
                         let warning =

@@ -7,7 +7,7 @@ mod root;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Assets, Context, Diagnostic, Entry, Files, Location, Options};
+use crate::{Assets, Context, Diagnostic, Entry, FileLayer, Files, Location, Options};
 use discover::Discovery;
 pub(crate) use discover::Script;
 
@@ -23,9 +23,21 @@ pub enum Source {
         /// Its content.
         bytes: Arc<[u8]>,
     },
+    /// A file, a folder or a zip archive among the host's files, whose top is its root.
+    Host {
+        /// How to read them.
+        files: Arc<dyn FileLayer>,
+        /// Its path among them. The empty path is all of them.
+        path: String,
+    },
 }
 
 impl Source {
+    /// A file, a folder or a zip archive that is read through the host's own file layer.
+    pub fn host(files: Arc<dyn FileLayer>, path: impl Into<String>) -> Self {
+        Self::Host { files, path: path.into() }
+    }
+
     /// A file in memory.
     pub fn memory(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
         Self::Memory { name: name.into(), bytes: bytes.as_ref().into() }

@@ -145,6 +145,7 @@ impl Stage {
 
     pub fn frame(&self) -> Frame<'_> {
         Frame {
+            space: Default::default(),
             meshes: &self.meshes,
             models: &self.uses,
             lights: &self.lights,

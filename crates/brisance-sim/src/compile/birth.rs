@@ -10,6 +10,7 @@ use super::collision::Hit;
 use super::motion::{Advanced, advance};
 use super::plan::{EmitterPlan, Plan};
 use super::shape::{direction_in, point_in};
+use super::steering::Steering;
 use super::step::{emitter_key, source_scope};
 use super::timing::{Begin, Timing};
 use crate::language::{
@@ -158,19 +159,27 @@ impl<'g> Definitions<'g> for Fields<'g> {
             };
         }
         let turned = |vector| in_layer_axes(scope, emitter, self.space, vector);
+        let steering = Steering::new(cx, emitter.pool);
         Ok(match name {
-            "lifetime" => scope.number_or(&fields.lifetime, path!(lifetime), 1.0)?.into(),
-            "speed" => scope.number_or(&fields.speed, path!(speed), 0.0)?.into(),
+            "lifetime" => {
+                steering.lifetime(scope, scope.number_or(&fields.lifetime, path!(lifetime), 1.0)?).into()
+            }
+            "speed" => steering.speed(scope, scope.number_or(&fields.speed, path!(speed), 0.0)?).into(),
             "offset" => {
                 point_in(scope, &fields.shape, path!(shape))?.position
                     + scope.vector_or(&fields.offset, path!(offset), [0.0; 3])?
             }
             "normal" => point_in(scope, &fields.shape, path!(shape))?.normal,
-            "direction" => match &fields.direction {
-                Some(Direction::Cone(cone)) => direction_in(scope, cone, path!(direction))?,
-                Some(Direction::Along(vector)) => scope.shaped(vector, path!(direction), &[3])?.normalize(),
-                None => cx.vector(&[0.0, 1.0, 0.0]),
-            },
+            "direction" => {
+                let own = match &fields.direction {
+                    Some(Direction::Cone(cone)) => direction_in(scope, cone, path!(direction))?,
+                    Some(Direction::Along(vector)) => {
+                        scope.shaped(vector, path!(direction), &[3])?.normalize()
+                    }
+                    None => cx.vector(&[0.0, 1.0, 0.0]),
+                };
+                steering.direction(scope, fields.direction.as_ref(), path!(direction), own)?
+            }
             "position" => self.source + turned(scope.get("offset")?) - cx.origin(self.space),
             "world_position" => cx.world_position(self.source + turned(scope.get("offset")?), self.space),
             "velocity" => {

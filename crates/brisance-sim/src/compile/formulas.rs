@@ -7,8 +7,9 @@ use super::look::{self, SpriteLook};
 use super::plan::{Plan, ROOT};
 use super::program::{Group, Joints};
 use super::props::{PropLook, props};
+use super::steering::Steering;
 use super::step::{self, Step};
-use crate::language::{Context, Lowered, Row, Uniform};
+use crate::language::{Context, Lowered, Row, Slot, Uniform};
 
 pub struct Formulas<'g> {
     pub pools: Vec<PoolFormulas<'g>>,
@@ -23,6 +24,8 @@ pub struct PoolFormulas<'g> {
     pub births: Vec<Step<'g>>,
     pub look: Option<Look<'g>>,
     pub props: Vec<PropLook<'g>>,
+    /// The bits of the slots that are constant, and so not stored.
+    pub folded: Vec<(Slot, u32)>,
 }
 
 pub struct Look<'g> {
@@ -78,6 +81,7 @@ impl<'g> Formulas<'g> {
                 births,
                 look,
                 props,
+                folded: Vec::new(),
             }));
         }
         let state = noted(step::effect_state(cx), &mut problems).unwrap_or_default();
@@ -135,11 +139,13 @@ fn pool_look<'g>(
     let Some(layer) = plan.pools[pool].layer else { return Ok((None, Vec::new())) };
     let (path, at) = (&plan.pools[pool].path, |back| look::looking_back(cx, plan, pool, back));
     let drawn = || at(if cx.effect.interpolate { cx.instance(Row::View, 3) } else { cx.number(0.0) });
-    let inspection = look::inspection(&at(cx.uniform(Uniform::LookBack, 1)[0])?)?;
+    let steering = Steering::new(cx, pool);
+    let inspection =
+        look::inspection(&at(cx.uniform(Uniform::LookBack, 1)[0])?, steering, layer.sprite.as_ref())?;
     let group = groups.iter().find(|group| group.sprites.contains(&style));
     let sprite = layer.sprite.as_ref().zip(group).map(|(sprite, group)| {
-        look::sprite(&drawn()?, sprite, &path.join("sprite"), style as u32, group.order)
+        look::sprite(&drawn()?, sprite, &path.join("sprite"), style as u32, group.order, steering)
     });
     let look = sprite.transpose()?.map(|sprite| Look { sprite, inspection });
-    Ok((look, props(layer, path, drawn, || at(cx.number(0.0)))?))
+    Ok((look, props(layer, path, steering, drawn, || at(cx.number(0.0)))?))
 }

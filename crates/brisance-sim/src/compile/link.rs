@@ -7,7 +7,7 @@ use brisance_effect::{DEFAULT_CAPACITY, IndexMap, Layer, Motion, Space, Value};
 use brisance_kernel::{Kernel, Num, Place};
 
 use super::brood::Brood;
-use super::formulas::{Formulas, Look};
+use super::formulas::{Formulas, Look, PoolFormulas};
 use super::plan::{Plan, ROOT};
 use super::program::*;
 use super::step::Step;
@@ -51,7 +51,7 @@ pub fn link<'g>(
             prop: look.prop.clone(),
             program: linker.reader(index, &look.outputs),
         }));
-        pools.push(linker.pool(index, &pool.update));
+        pools.push(linker.pool(index, pool));
         for (&emitter, birth) in plan.pools[index].own.iter().zip(&pool.births) {
             let captures = &linker.storage.captures[emitter];
             let birth = linker.step(index, birth, Kind::Birth(captures));
@@ -59,6 +59,7 @@ pub fn link<'g>(
                 pool: index,
                 source: plan.emitters[emitter].source,
                 captures: captures.len(),
+                gap: captures.iter().position(|&slot| slot == Slot::Request(emitter, Transient::Gap)),
                 birth,
                 brood: broods[emitter].take(),
             });
@@ -87,6 +88,7 @@ pub fn link<'g>(
             .collect()
     };
     Programs {
+        variant: cx.variant,
         tick: effect.tick,
         interpolate: effect.interpolate,
         freeze_unseen_after: effect.freeze_unseen_after,
@@ -108,10 +110,16 @@ pub fn link<'g>(
 }
 
 impl<'g> Linker<'_, 'g> {
-    fn pool(&self, index: usize, update: &Step<'g>) -> PoolPrograms {
+    fn pool(&self, index: usize, PoolFormulas { update, folded, .. }: &PoolFormulas<'g>) -> PoolPrograms {
         let (plan, columns) = (&self.plan.pools[index], &self.columns[index]);
         let positions = (0..3).filter_map(|axis| Some((*columns.get(&Slot::Position(axis))?, axis)));
+        let is_visible = plan.layer.is_some_and(|layer| layer.sprite.is_some() || layer.mesh.is_some());
+        let ribbon = plan.layer.and_then(|layer| layer.sprite.as_ref()?.ribbon.as_ref());
         PoolPrograms {
+            is_visible,
+            thins: is_visible && ribbon.is_none_or(|ribbon| ribbon.resolved_segments().is_some()),
+            slots: columns.keys().copied().collect(),
+            folded: folded.clone(),
             name: plan.path.0.last().map_or("", String::as_str).into(),
             capacity: plan.layer.and_then(|layer| layer.capacity).unwrap_or(DEFAULT_CAPACITY),
             budget: plan.layer.and_then(|layer| self.cx.effect.budgets.get_index_of(layer.budget.as_ref()?)),
@@ -195,12 +203,14 @@ impl<'g> Linker<'_, 'g> {
         let record = &look.sprite.record[..if keyed { KEY + 1 } else { KEY }];
         let mut unscaled = record.to_vec();
         self.unscale(&mut unscaled);
+        let (mut passes, unit) = (sprite.resolved_passes(), cx.variant.space.units_per_metre);
+        for pass in &mut passes {
+            (pass.soft, pass.distortion) =
+                (pass.soft * unit, pass.distortion.map(|distance| distance * unit));
+        }
         Some(SpritePrograms {
             pool,
-            material: Arc::new(Material {
-                passes: sprite.resolved_passes(),
-                color_space: cx.color_space(Some(layer)),
-            }),
+            material: Arc::new(Material { passes, color_space: cx.color_space(Some(layer)) }),
             style: Style {
                 material: 0,
                 facing: sprite.resolved_facing(),

@@ -9,6 +9,7 @@ use brisance_kernel::Num;
 use super::collision::Hit;
 use super::motion::{time_scale, travel};
 use super::plan::{Plan, inherited};
+use super::steering::Steering;
 use crate::language::{Context, Definitions, Input, Lowered, Particle, Row, Scope, Uniform, Vector};
 use crate::record::Unpacked;
 
@@ -84,13 +85,17 @@ pub fn drawn_position<'g>(scope: &Scope<'g>) -> Vector<'g> {
 }
 
 /// Position (from the anchor), velocity, colour, size, rotation, age and lifetime, as the host sees them.
-pub fn inspection<'g>(scope: &Scope<'g>) -> Lowered<Vec<Num<'g>>> {
+pub fn inspection<'g>(
+    scope: &Scope<'g>,
+    steering: Steering<'g>,
+    sprite: Option<&Sprite>,
+) -> Lowered<Vec<Num<'g>>> {
     let (cx, particle) = (scope.cx, scope.particle());
     let size = scope.get("size")?;
     let parts = [
         drawn_position(scope) * cx.scale(),
         cx.turn(particle.velocity, particle.space, Space::World) * cx.scale(),
-        scope.get("color")?,
+        steering.color(scope.get("color")?, sprite, false),
         Vector::from([size.at(0), size.at(1)]).map(|side| side.max(0.0)) * cx.scale(),
         scope.get("rotation")?,
         scope.get("age")?,
@@ -123,6 +128,7 @@ pub fn sprite<'g>(
     path: &FieldPath,
     style: u32,
     order: Order,
+    steering: Steering<'g>,
 ) -> Lowered<SpriteLook<'g>> {
     let (cx, particle) = (scope.cx, scope.particle());
     // These are lowered before the camera's names exist, since children and statistics read them too.
@@ -141,7 +147,7 @@ pub fn sprite<'g>(
     let size = field(&sprite.size, "size", &[1, 2][..], own_size)?;
     let stretch = scope.number_or(&sprite.stretch, &path.join("stretch"), 0.0)? * particle.velocity.length();
     let mut size = Vector::from([size.at(0), size.at(1) + stretch]);
-    let color = field(&sprite.color, "color", &[3, 4], own_color)?;
+    let color = steering.color(field(&sprite.color, "color", &[3, 4], own_color)?, Some(sprite), false);
 
     let mut axis = field(&sprite.axis, "axis", &[3], particle.velocity)?;
     if let Some(thickness) = ribbon.and_then(|ribbon| ribbon.ring.as_ref()) {
@@ -175,13 +181,17 @@ pub fn sprite<'g>(
     let frame =
         (scope.number_or(&sprite.frame, &path.join("frame"), 0.0)? * f32::from(frame_steps(sprite))).floor();
     let seen = from_camera(cx, position).map(|coordinate| coordinate.clamp(-FARTHEST, FARTHEST));
+    let host = cx.variant.space;
+    let host_axes = |vector: Vector<'g>| Vector::from(host.axes_out([vector[0], vector[1], vector[2]]));
+    let host_length =
+        |length: Num<'g>| if host.units_per_metre == 1.0 { length } else { length * host.units_per_metre };
     let mut record = Unpacked {
-        position: seen,
-        size,
+        position: host_axes(seen.map(host_length)),
+        size: size.map(|side| steering.shown(host_length(side))),
         color,
         rotation: field(&sprite.rotation, "rotation", &[1], own_rotation)?[0],
         style: first_style.int_add(style),
-        axis: own_axis,
+        axis: own_axis.map(host_axes),
         cell: frame.modulo(cx.number(cells)).clamp(0.0, cells - 1.0),
     };
     if let Some(ribbon) = ribbon {

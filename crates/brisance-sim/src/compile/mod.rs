@@ -15,19 +15,20 @@ mod plan;
 pub mod program;
 mod props;
 mod shape;
+mod steering;
 mod step;
 mod storage;
 mod surface;
 mod timing;
-
-use std::sync::Arc;
+mod variant;
 
 use brisance_effect::{Effect, Problem};
 use brisance_kernel::{Graph, StandardFloats};
 
 pub use motion::TICK_SLACK;
 pub use plan::ROOT;
-use program::CompiledEffect;
+use program::Programs;
+pub use variant::{CompiledEffect, Variant};
 
 use crate::language::{Context, Input, Slot};
 
@@ -46,15 +47,29 @@ fn compile_keeping(effect: &Effect, kept: Option<Slot>) -> Result<CompiledEffect
     none(effect.validate())?;
     let plan = plan::Plan::new(effect);
     none(plan.clashes(effect))?;
+    Ok(CompiledEffect::new(effect.clone(), kept, programs(effect, plan, kept, Variant::default())?))
+}
 
+/// The kernels of an effect that has no layers, which stand in for one that has been removed.
+pub fn nothing() -> Programs {
+    let effect = Effect::default();
+    programs(&effect, plan::Plan::new(&effect), None, Variant::default()).expect("it has nothing to be wrong")
+}
+
+fn programs(
+    effect: &Effect,
+    plan: plan::Plan,
+    kept: Option<Slot>,
+    variant: Variant,
+) -> Result<Programs, Vec<Problem>> {
     let _floats = StandardFloats::enter();
     let graph = Graph::new();
-    let cx = Context::new(&graph, effect);
+    let cx = Context::new(&graph, effect, variant);
     let mut formulas = formulas::Formulas::new(&cx, &plan)?;
     for look in formulas.pools.iter_mut().flat_map(|pool| &mut pool.look) {
         look.inspection.extend(kept.map(|slot| cx.input(Input::State(slot))));
     }
     let broods = brood::broods(&cx, &plan, &formulas);
     formulas.pools.iter_mut().for_each(|pool| storage::fold_constant_slots(&cx, pool));
-    Ok(CompiledEffect(Arc::new(link::link(&cx, &plan, formulas, broods))))
+    Ok(link::link(&cx, &plan, formulas, broods))
 }

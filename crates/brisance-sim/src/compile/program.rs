@@ -8,14 +8,14 @@ use brisance_effect::{Budget, ColorSpace, IndexMap, Order};
 use brisance_kernel::{Kernel, Place};
 
 use super::brood::Brood;
+use super::steering::ControlRows;
+use super::variant::Variant;
+use crate::language::Slot;
 use crate::{Material, Style};
-
-/// An effect that is ready to play. Copies share their kernels.
-#[derive(Clone, Debug)]
-pub struct CompiledEffect(pub(crate) Arc<Programs>);
 
 #[derive(Debug)]
 pub struct Programs {
+    pub(crate) variant: Variant,
     pub tick: f64,
     pub interpolate: bool,
     pub freeze_unseen_after: Option<f32>,
@@ -39,6 +39,12 @@ pub struct Programs {
     pub groups: Vec<Group>,
 }
 
+impl Programs {
+    pub(crate) fn control_rows(&self) -> ControlRows {
+        ControlRows { first: self.params.len() + self.state.len() }
+    }
+}
+
 #[derive(Debug)]
 pub struct BudgetPrograms {
     pub budget: Budget,
@@ -57,7 +63,13 @@ pub struct PoolPrograms {
     pub capacity: u32,
     pub budget: Option<usize>,
     pub carrier: bool,
+    /// Whether it has a sprite or a mesh, and whether the quality and the world's budget may cut its births.
+    pub is_visible: bool,
+    pub thins: bool,
     pub columns: usize,
+    /// What each column after the owner's holds, in order, and the bits of the slots that are constant.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) folded: Vec<(Slot, u32)>,
     /// The column of the seed, if anything reads it after the birth.
     pub seed: Option<usize>,
     /// The columns that are measured from the anchor, with their axes.
@@ -102,6 +114,8 @@ pub struct EmitterPrograms {
     pub source: usize,
     /// How many of the source's values a request holds.
     pub captures: usize,
+    /// Which of them is the time between its births.
+    pub gap: Option<usize>,
     pub birth: StepProgram,
     /// `None` if the instance carries it.
     pub brood: Option<Brood>,

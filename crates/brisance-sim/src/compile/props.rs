@@ -7,6 +7,7 @@ use brisance_kernel::Num;
 
 use super::look::{bind_camera, drawn_position};
 use super::program::Prop;
+use super::steering::Steering;
 use crate::language::{Draws, Lowered, Scope, Vector, quaternion};
 
 pub struct PropLook<'g> {
@@ -18,6 +19,7 @@ pub struct PropLook<'g> {
 pub fn props<'g>(
     layer: &Layer,
     path: &FieldPath,
+    steering: Steering<'g>,
     drawn: impl Fn() -> Lowered<Scope<'g>>,
     newborn: impl Fn() -> Lowered<Scope<'g>>,
 ) -> Lowered<Vec<PropLook<'g>>> {
@@ -34,10 +36,10 @@ pub fn props<'g>(
             animation: look.animation.clone(),
             billboards: look.billboards,
         };
-        add(prop, drawn()?, &|scope| mesh(scope, look, &path.join("mesh")))?;
+        add(prop, drawn()?, &|scope| mesh(scope, look, &path.join("mesh"), steering))?;
     }
     if let Some(look) = &layer.light {
-        add(Prop::Light, drawn()?, &|scope| light(scope, look, &path.join("light")))?;
+        add(Prop::Light, drawn()?, &|scope| light(scope, look, &path.join("light"), steering))?;
     }
     if let Some(look) = &layer.shake {
         add(Prop::Shake, drawn()?, &|scope| shake(scope, look, &path.join("shake")))?;
@@ -59,8 +61,14 @@ fn per_axis<'g>(
     scope.shaped(value.unwrap_or(&default.into()), path, &[1, 3])
 }
 
-fn mesh<'g>(scope: &Scope<'g>, mesh: &Mesh, path: &FieldPath) -> Lowered<Vec<Vector<'g>>> {
-    let (cx, color, unturned) = (scope.cx, scope.get("color")?, Value::from([0.0, 0.0, 0.0, 1.0]));
+fn mesh<'g>(
+    scope: &Scope<'g>,
+    mesh: &Mesh,
+    path: &FieldPath,
+    steering: Steering<'g>,
+) -> Lowered<Vec<Vector<'g>>> {
+    let (cx, color, unturned) =
+        (scope.cx, steering.color(scope.get("color")?, None, false), Value::from([0.0, 0.0, 0.0, 1.0]));
     bind_camera(scope);
     let written =
         scope.shaped(mesh.orientation.as_ref().unwrap_or(&unturned), &path.join("orientation"), &[4])?;
@@ -75,15 +83,22 @@ fn mesh<'g>(scope: &Scope<'g>, mesh: &Mesh, path: &FieldPath) -> Lowered<Vec<Vec
     };
     Ok(vec![
         orientation,
-        per_axis(scope, mesh.scale.as_ref(), &path.join("scale"), 1.0)? * cx.scale(),
+        (per_axis(scope, mesh.scale.as_ref(), &path.join("scale"), 1.0)? * cx.scale())
+            .map(|side| steering.shown(side)),
         color,
         time,
     ])
 }
 
-fn light<'g>(scope: &Scope<'g>, light: &Light, path: &FieldPath) -> Lowered<Vec<Vector<'g>>> {
-    let color = scope.get("color")?;
-    let strength = scope.number_or(&light.intensity, &path.join("intensity"), 1.0)? * color[3];
+fn light<'g>(
+    scope: &Scope<'g>,
+    light: &Light,
+    path: &FieldPath,
+    steering: Steering<'g>,
+) -> Lowered<Vec<Vector<'g>>> {
+    let color = steering.color(scope.get("color")?, None, true);
+    let strength =
+        scope.number_or(&light.intensity, &path.join("intensity"), 1.0)? * steering.shown(color[3]);
     let radius = scope.number(&light.radius, &path.join("radius"))?.max(0.0) * scope.cx.scale();
     Ok(vec![Vector::from_fn(3, |channel| (color[channel] * strength).max(0.0)), radius.into()])
 }

@@ -86,17 +86,35 @@ fn on_face<'g>(point: Vector<'g>, extents: Vector<'g>, draw: Num<'g>) -> (Vector
 
 pub fn direction_in<'g>(scope: &Scope<'g>, cone: &Cone, path: &FieldPath) -> Lowered<Vector<'g>> {
     let axis = scope.vector_or(&cone.axis, &path.join("axis"), [0.0, 1.0, 0.0])?.normalize();
+    direction_about(scope, cone, path, axis)
+}
+
+/// A direction in a cone, about a unit axis in place of its own.
+pub fn direction_about<'g>(
+    scope: &Scope<'g>,
+    cone: &Cone,
+    path: &FieldPath,
+    axis: Vector<'g>,
+) -> Lowered<Vector<'g>> {
     let turns = scope.number(&cone.angle, &path.join("cone"))? / 360.0;
     let mut draws = Draws::new(scope, path);
-    let (sin, cos) = match cone.even {
+    let tilt = match cone.even {
         ConeDensity::Angle => (turns * draws.unit()).sin_cos_turns(),
-        ConeDensity::Area => {
-            // 1 − cos is kept as such, since narrow cones would vanish in the subtraction.
-            let half_sin = (turns.abs().min(0.5) * 0.5).sin_cos_turns().0;
-            let drop = draws.unit() * (half_sin * half_sin * 2.0);
-            ((drop * (2.0 - drop)).sqrt(), 1.0 - drop)
-        }
+        ConeDensity::Area => even_tilt(turns, &mut draws),
     };
+    Ok(around(axis, tilt, &mut draws))
+}
+
+/// The sine and cosine of a tilt of up to `turns` that covers the sphere evenly.
+pub fn even_tilt<'g>(turns: Num<'g>, draws: &mut Draws<'g>) -> (Num<'g>, Num<'g>) {
+    // 1 − cos is kept as such, since narrow cones would vanish in the subtraction.
+    let half_sin = (turns.abs().min(0.5) * 0.5).sin_cos_turns().0;
+    let drop = draws.unit() * (half_sin * half_sin * 2.0);
+    ((drop * (2.0 - drop)).sqrt(), 1.0 - drop)
+}
+
+/// A unit axis, tilted to a random side.
+pub fn around<'g>(axis: Vector<'g>, (sin, cos): (Num<'g>, Num<'g>), draws: &mut Draws<'g>) -> Vector<'g> {
     let (side, around) = (axis.perpendicular(), draws.on_circle(sin));
-    Ok(axis * cos + side * around[0] + axis.cross(side) * around[1])
+    axis * cos + side * around[0] + axis.cross(side) * around[1]
 }

@@ -44,6 +44,8 @@ pub fn fold_constant_slots<'g>(cx: &Context<'g>, pool: &mut PoolFormulas<'g>) {
             break;
         }
     }
+    pool.folded =
+        constants.iter().filter_map(|(&slot, value)| Some((slot, value.constant_bits()?))).collect();
     let mut roots: Vec<_> = pool.state_readers().map(|root| *root).collect();
     substitute(&mut roots, &constants);
     pool.state_readers().zip(roots).for_each(|(root, folded)| *root = folded);

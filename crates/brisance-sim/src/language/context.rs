@@ -7,12 +7,14 @@ use brisance_kernel::{Graph, Num};
 use indexmap::IndexSet;
 
 use super::{Input, Lowered, Row, Uniform, Vector};
+use crate::compile::Variant;
 use crate::limits::OPERATIONS;
 
 /// An effect that is being compiled.
 pub struct Context<'g> {
     pub graph: &'g Graph,
     pub effect: &'g Effect,
+    pub variant: Variant,
     /// The tick, in seconds.
     pub tick: f32,
     inputs: RefCell<IndexSet<Input>>,
@@ -39,15 +41,24 @@ impl<'g> Context<'g> {
         "effect.back",
     ];
 
-    pub fn new(graph: &'g Graph, effect: &'g Effect) -> Self {
+    pub fn new(graph: &'g Graph, effect: &'g Effect, variant: Variant) -> Self {
         let tick = effect.tick as f32;
-        Self { graph, effect, tick, inputs: RefCell::default(), depth: Cell::new(0), work: Cell::new(0) }
+        Self {
+            graph,
+            effect,
+            variant,
+            tick,
+            inputs: RefCell::default(),
+            depth: Cell::new(0),
+            work: Cell::new(0),
+        }
     }
 
     /// Counts work towards the limit that keeps compiling quick, whatever the file.
     pub fn spend(&self, work: usize, path: &FieldPath) -> Lowered<()> {
         self.work.set(self.work.get() + work);
-        if self.work.get().max(self.graph.size()) > OPERATIONS {
+        // Other variants add a little to an effect that has been accepted.
+        if self.work.get().max(self.graph.size()) > OPERATIONS && self.variant == Variant::default() {
             let message = format!("the effect exceeds the limit of {OPERATIONS} operations");
             return Err(Box::new(Problem::new(path.clone(), message)));
         }

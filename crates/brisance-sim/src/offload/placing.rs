@@ -54,6 +54,15 @@ impl Placing {
         Self { backend, layers: vec![None; programs.pools.len()], rules: OnceLock::new() }
     }
 
+    /// The same choices for other kernels, wherever a layer's name stays.
+    pub(crate) fn carried_over(&self, old: &Programs, new: &Programs) -> Self {
+        let choice = |name: &Arc<str>| self.layers[old.pools.iter().position(|pool| pool.name == *name)?];
+        Self {
+            layers: new.pools.iter().map(|pool| choice(&pool.name)).collect(),
+            ..Self::new(new, self.backend)
+        }
+    }
+
     pub(super) fn choose(&mut self, pool: usize, backend: Backend) {
         (self.layers[pool], self.rules) = (Some(backend), OnceLock::new());
     }

@@ -12,8 +12,8 @@ use crate::compile::program::{BudgetPrograms, OWNER, Programs, StepProgram};
 use crate::limits::GENERATIONS;
 use crate::offload::REQUEST_CAPTURES as CAPTURES;
 
-const SLOT: usize = 0;
-const COUNT: usize = 1;
+pub(super) const SLOT: usize = 0;
+pub(super) const COUNT: usize = 1;
 
 #[derive(Clone, Debug)]
 pub struct Requests {
@@ -68,6 +68,9 @@ impl System {
             // Moving the requests, not the lists, lets each list keep the room that it has grown.
             let Requests { current, waiting, .. } = &mut self.requests;
             current.iter_mut().zip(waiting).for_each(|(current, waiting)| current.append(waiting));
+            if let Some(quality) = update.quality {
+                self.thin(quality);
+            }
             self.feed_gpu(generation);
             self.share_budgets();
             for emitter in 0..self.programs.emitters.len() {

@@ -58,6 +58,16 @@ impl Clock {
         Due { ticks: (due - skipped) as u32, first, each }
     }
 
+    /// Has the next advance make up so many ticks, or wait for them if they are negative.
+    pub fn fall_behind(&mut self, ticks: f64) {
+        self.ahead -= ticks.min(Self::LONGEST_UPDATE);
+    }
+
+    /// The host's time, in ticks.
+    pub fn now(&self) -> f64 {
+        self.ticks as f64 - self.ahead
+    }
+
     /// How many ticks before the newest the host's time lies.
     pub fn look_back(&self) -> f32 {
         if self.ahead < f64::from(TICK_SLACK) { 0.0 } else { self.ahead as f32 }

@@ -128,7 +128,9 @@ impl System {
                 },
             );
         }
-        for row in &self.instances.rows[Row::Param(self.programs.params.len()).index()..] {
+        for row in &self.instances.rows[Row::Param(self.programs.params.len()).index()..]
+            [..self.programs.state.len()]
+        {
             hashes
                 .iter_mut()
                 .zip(row)

@@ -2,23 +2,28 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::Options;
 use super::clock::{Clock, Due};
-use crate::Spawn;
 use crate::compile::program::Programs;
+use crate::handles::PART_MASK;
 use crate::language::{Row, Uniform};
+use crate::overrides::tint_row;
+use crate::{InstanceId, Spawn};
 
 /// How far an instance may stray from its anchor before the anchor follows it. Within this, a float
 /// resolves under a hundredth of a millimetre.
 const REBASE_BEYOND: f32 = 64.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Instance {
     /// Changes when the instance ends, so that old handles miss.
     pub generation: u32,
     pub alive: bool,
     /// Its place in the world's order of spawning.
     pub serial: u64,
-    pub emitting: bool,
+    /// The last tick in which it emits.
+    pub emits_until: u64,
+    /// Its own, times its group's, or 0 while it is paused.
     pub time_scale: f64,
     pub clock: Clock,
     pub due: Due,
@@ -32,7 +37,7 @@ pub struct Instance {
     pub position: DVec3,
     pub updated_at: DVec3,
     pub ticked_at: DVec3,
-    /// Whether its warm-up is still to run.
+    /// Whether its warm-up or a head start is still to run.
     pub cold: bool,
     /// Whether its `Origin` and `Path` rows may be out of date.
     pub moving: bool,
@@ -46,9 +51,12 @@ impl Instance {
 }
 
 /// Instances keep their slots, which their particles name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Instances {
     pub slots: Vec<Instance>,
+    pub options: Vec<Options>,
+    /// Whether any has had a mask or a cull distance.
+    pub is_selective: bool,
     /// The slots in use, in order of spawning. Ended ones stay until [`Instances::sweep`].
     pub used: Vec<u32>,
     free: Vec<u32>,
@@ -62,15 +70,36 @@ pub struct Instances {
 
 impl Instances {
     pub fn new(programs: &Programs) -> Self {
-        let rows = vec![Vec::new(); Row::Param(programs.params.len() + programs.state.len()).index()];
-        Self {
-            slots: Vec::new(),
-            used: Vec::new(),
-            free: Vec::new(),
-            rows,
-            uniforms: [0; Uniform::COUNT],
-            scaled: 0,
-        }
+        Self { rows: vec![Vec::new(); programs.row_count()], ..Self::default() }
+    }
+
+    /// Becomes a copy, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self { slots, options, is_selective, used, free, rows, uniforms, scaled } = other;
+        self.slots.clone_from(slots);
+        self.options.clone_from(options);
+        self.used.clone_from(used);
+        self.free.clone_from(free);
+        self.rows.clone_from(rows);
+        (self.is_selective, self.uniforms, self.scaled) = (*is_selective, *uniforms, *scaled);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.slots.len() * (size_of::<(Instance, Options)>() + self.rows.len() * size_of::<[u32; 4]>())
+    }
+
+    /// The slots of those that are alive, in order of spawning.
+    pub fn living(&self) -> impl Iterator<Item = usize> {
+        self.used.iter().map(|&slot| slot as usize).filter(|&slot| self.slots[slot].alive)
+    }
+
+    pub fn handle(&self, effect: u32, slot: usize) -> InstanceId {
+        InstanceId { effect, slot: slot as u32, generation: self.slots[slot].generation }
+    }
+
+    pub fn set_options(&mut self, slot: usize, options: Options) {
+        self.is_selective |= options.mask != u32::MAX || options.cull_distance < f32::INFINITY;
+        self.options[slot] = options;
     }
 
     pub fn row(&mut self, row: Row, slot: usize) -> &mut [u32; 4] {
@@ -84,40 +113,74 @@ impl Instances {
 
     pub fn add(&mut self, programs: &Programs, spawn: &Spawn, serial: u64) -> usize {
         let slot = self.free.pop().map_or_else(|| self.grow(), |slot| slot as usize);
-        let position = DVec3::from(spawn.position);
+        let (generation, space) = (self.slots[slot].generation, &programs.variant.space);
         self.slots[slot] = Instance {
-            generation: self.slots[slot].generation,
+            generation,
             alive: true,
             serial,
-            emitting: true,
-            cold: programs.warm_up > 0,
-            time_scale: 1.0,
+            emits_until: u64::MAX,
             scale: spawn.scale,
-            anchor: position,
-            position,
-            updated_at: position,
-            ticked_at: position,
+            position: space.point_in(spawn.position),
             ..Instance::default()
         };
+        self.set_options(slot, spawn.options);
         self.rows.iter_mut().for_each(|row| row[slot] = [0; 4]);
         self.row(Row::Origin, slot)[3] = spawn.seed_bits(serial);
         self.row(Row::Anchor, slot)[3] = spawn.scale.to_bits();
-        self.set_vector(Row::Anchor, slot, position.as_vec3());
-        self.rotate(slot, spawn.rotation);
+        self.rotate(slot, spawn.rotation_in(space));
+        self.set_velocity(slot, space.vector_in(spawn.velocity).into());
         for (index, (name, default)) in programs.params.iter().enumerate() {
-            *self.row(Row::Param(index), slot) = spawn.param_or(name, *default).map(f32::to_bits);
+            match spawn.param_over(name, *default) {
+                Some(value) => self.give_param(slot, index, value),
+                None => *self.row(Row::Param(index), slot) = default.map(f32::to_bits),
+            }
         }
-        for (index, start) in (programs.params.len()..).zip(&programs.state) {
-            *self.row(Row::Param(index), slot) = start.map(f32::to_bits);
-        }
-        self.set_vector(Row::Velocity, slot, Vec3::from(spawn.velocity) / spawn.scale);
+        self.tint(programs, slot, tint_row(spawn.tint.unwrap_or([1.0; 4])));
+        spawn.overrides.iter().for_each(|(layer, with)| self.steer(programs, slot, layer, with));
+        self.start(programs, slot);
         self.scaled += usize::from(spawn.scale != 1.0);
         self.used.push(slot as u32);
         slot
     }
 
+    /// Sets all that running changes as it is before the first tick, where the instance now stands.
+    pub fn start(&mut self, programs: &Programs, slot: usize) {
+        let (instance, options) = (&mut self.slots[slot], &mut self.options[slot]);
+        let (position, cold) = (instance.position, programs.warm_up > 0 || options.head_start.is_some());
+        (instance.anchor, instance.updated_at, instance.ticked_at) = (position, position, position);
+        (instance.clock, instance.due, instance.cold, instance.moving) =
+            (Clock::default(), Due::default(), cold, false);
+        (options.quiet_until, options.is_finished) = (0, false);
+        self.set_vector(Row::Anchor, slot, position.as_vec3());
+        [Row::Origin, Row::Path, Row::Drawn]
+            .into_iter()
+            .for_each(|row| self.set_vector(row, slot, Vec3::ZERO));
+        for (index, start) in (programs.params.len()..).zip(&programs.state) {
+            *self.row(Row::Param(index), slot) = start.map(f32::to_bits);
+        }
+    }
+
+    pub fn set_velocity(&mut self, slot: usize, velocity: Vec3) {
+        self.set_vector(Row::Velocity, slot, velocity / self.slots[slot].scale);
+    }
+
+    /// Changes an instance's scale. Its anchor moves so that no particle need be touched.
+    pub fn resize(&mut self, slot: usize, scale: f32) {
+        let instance = &mut self.slots[slot];
+        let before = std::mem::replace(&mut instance.scale, scale);
+        let growth = f64::from(scale) / f64::from(before);
+        instance.anchor = instance.position + (instance.anchor - instance.position) * growth;
+        instance.moving = true;
+        self.scaled = self.scaled + usize::from(scale != 1.0) - usize::from(before != 1.0);
+        *self.row(Row::Anchor, slot) =
+            self.slots[slot].anchor.as_vec3().extend(scale).to_array().map(f32::to_bits);
+        let velocity = self.row(Row::Velocity, slot).map(f32::from_bits);
+        self.set_velocity(slot, Vec3::from_slice(&velocity) * before);
+    }
+
     fn grow(&mut self) -> usize {
         self.slots.push(Instance::default());
+        self.options.push(Options::default());
         self.rows.iter_mut().for_each(|row| row.push([0; 4]));
         self.free.reserve(self.slots.len());
         self.slots.len() - 1
@@ -189,7 +252,7 @@ impl Instances {
     pub fn end(&mut self, slot: usize) {
         let instance = &mut self.slots[slot];
         instance.alive = false;
-        instance.generation = instance.generation.wrapping_add(1);
+        instance.generation = (instance.generation + 1) & PART_MASK;
     }
 
     /// Frees the slots of ended instances, whose particles must be gone.

@@ -46,6 +46,14 @@ pub struct Pool {
     pub killed: usize,
 }
 
+/// A pool's particles, page by page and column by column, without the pages' gaps.
+#[derive(Clone, Debug, Default)]
+pub struct SavedPool {
+    live: Vec<u32>,
+    lens: Vec<usize>,
+    words: Vec<u32>,
+}
+
 impl Pool {
     pub fn new(columns: usize) -> Self {
         Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new(), killed: 0 }
@@ -55,6 +63,51 @@ impl Pool {
     pub fn take(&mut self) -> Self {
         let empty = Self { live: vec![0; self.live.len()], ..Self::new(self.columns) };
         std::mem::replace(self, empty)
+    }
+
+    /// Gives each page `columns` others, made from its own.
+    pub fn reshape(&mut self, columns: usize, reshaped: impl Fn(&[Lanes]) -> Box<[Lanes]>) {
+        self.pages.iter_mut().for_each(|page| page.columns = reshaped(&page.columns));
+        self.spare.clear();
+        self.columns = columns;
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.pages.len() + self.spare.len()) * self.columns * size_of::<Lanes>()
+            + size_of_val(&self.live[..])
+    }
+
+    /// It has been purged.
+    pub fn save(&self, saved: &mut SavedPool) {
+        saved.live.clone_from(&self.live);
+        saved.lens.clear();
+        saved.lens.extend(self.pages.iter().map(|page| page.len));
+        saved.words.clear();
+        if saved.words.capacity() < self.len * self.columns {
+            saved.words = Vec::with_capacity((self.len + self.len / 8) * self.columns);
+        }
+        for page in &self.pages {
+            page.columns.iter().for_each(|column| saved.words.extend_from_slice(&column[..page.len]));
+        }
+    }
+
+    /// It has the columns that were saved.
+    pub fn load(&mut self, saved: &SavedPool) {
+        self.live.clone_from(&saved.live);
+        self.spare.extend(self.pages.drain(saved.lens.len().min(self.pages.len())..));
+        while self.pages.len() < saved.lens.len() {
+            let page = self.empty_page();
+            self.pages.push(page);
+        }
+        let mut words = &saved.words[..];
+        for (page, &len) in self.pages.iter_mut().zip(&saved.lens) {
+            page.len = len;
+            for column in &mut page.columns {
+                column[..len].copy_from_slice(&words[..len]);
+                words = &words[len..];
+            }
+        }
+        (self.len, self.killed) = (saved.lens.iter().sum(), 0);
     }
 
     /// Adds the first `len` lanes of `columns`. The caller has counted them in `live`.

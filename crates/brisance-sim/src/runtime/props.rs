@@ -8,7 +8,8 @@ use super::system::System;
 use super::workers::{Worker, vector_at};
 use crate::compile::program::{OWNER, Prop, PropProgram};
 use crate::limits::SOUNDS;
-use crate::{InstanceId, MeshInstance, PointLight, Shake, Sound};
+use crate::view::{Admitted, Gate};
+use crate::{MeshInstance, PointLight, Shake, Sound, WorldLight};
 
 /// The outputs of a prop's kernel for one particle.
 struct Outputs<'a> {
@@ -55,7 +56,7 @@ pub struct SoundSink<'a> {
 }
 
 impl SoundSink<'_> {
-    /// Starts the sounds of the newest `count` particles of a pool. Those of a warm-up are not heard.
+    /// Starts the sounds of the newest `count` particles of a pool. Those of a warm-up or a head start are not heard.
     pub(super) fn hear(&mut self, system: &System, pool: usize, count: usize, worker: &mut Worker) {
         for prop in system.programs.props.iter().filter(|prop| prop.pool == pool) {
             let Prop::Sound { file, range, looping } = &prop.prop else { continue };
@@ -71,19 +72,16 @@ impl SoundSink<'_> {
                 prop.each(worker, &system.instances, &page.columns, page.len, |outputs| {
                     let (instance, [volume, pitch, age, lifetime]) =
                         (&system.instances.slots[outputs.slot], outputs.values());
-                    let warming = instance.clock.ticks <= system.programs.warm_up.into();
+                    let quiet_until = system.instances.options[outputs.slot].quiet_until;
+                    let warming = instance.clock.ticks <= quiet_until.max(system.programs.warm_up.into());
                     if outputs.lane >= older && !warming && self.sounds.len() < SOUNDS {
                         let since_start = instance.due.fraction(self.tick) * self.seconds
                             - f64::from(age) / instance.time_scale;
                         self.sounds.push(Sound {
-                            instance: InstanceId {
-                                effect: self.effect,
-                                slot: outputs.slot as u32,
-                                generation: instance.generation,
-                            },
+                            instance: system.instances.handle(self.effect, outputs.slot),
                             file: file.clone(),
                             position: outputs.position.into(),
-                            time: self.start + since_start.clamp(0.0, self.seconds),
+                            time: self.start + since_start.max(0.0).min(self.seconds),
                             volume,
                             pitch,
                             range: range.map(|range| range.map(|distance| distance * instance.scale)),
@@ -110,11 +108,13 @@ impl System {
         &self,
         worker: &mut Worker,
         eye: DVec3,
+        gate: &Gate,
         first_model: u32,
         meshes: &mut Vec<MeshInstance>,
         lights: &mut Vec<PointLight>,
     ) {
-        let mut models = first_model..;
+        let (mut models, space) = (first_model.., self.programs.variant.space);
+        let admitted = |outputs: &Outputs| gate.admits(&self.instances, outputs.slot);
         for prop in &self.programs.props {
             let seen = |outputs: &Outputs| (outputs.position - eye).as_vec3().to_array();
             match prop.prop {
@@ -124,27 +124,50 @@ impl System {
                         let [x, y, z, w, width, height, depth, r, g, b, a, animation_time] = outputs.values();
                         let (orientation, scale, color) =
                             ([x, y, z, w], [width, height, depth], [r, g, b, a]);
-                        meshes.push(MeshInstance {
+                        let mesh = MeshInstance {
                             model,
                             position: seen(&outputs),
                             orientation,
                             scale,
                             color,
                             animation_time,
-                        });
+                        };
+                        if admitted(&outputs) == Admitted::All {
+                            meshes.push(if space.is_standard() { mesh } else { space.mesh_out(mesh) });
+                        }
                     });
                 }
                 Prop::Light => self.each_prop(prop, worker, |outputs| {
-                    let ([r, g, b, radius], color_space) = (outputs.values(), prop.color_space);
-                    lights.push(PointLight {
-                        position: seen(&outputs),
-                        color: [r, g, b],
-                        radius,
-                        color_space,
-                    });
+                    if matches!(admitted(&outputs), Admitted::All | Admitted::Lights) {
+                        let [r, g, b, radius] = outputs.values();
+                        lights.push(PointLight {
+                            position: space.vector_out(seen(&outputs)),
+                            color: [r, g, b],
+                            radius: radius * space.units_per_metre,
+                            color_space: prop.color_space,
+                        });
+                    }
                 }),
                 Prop::Shake | Prop::Sound { .. } => {}
             }
+        }
+    }
+
+    pub fn list_lights(&self, worker: &mut Worker, effect: u32, lights: &mut Vec<WorldLight>) {
+        let space = self.programs.variant.space;
+        for prop in self.programs.props.iter().filter(|prop| matches!(prop.prop, Prop::Light)) {
+            self.each_prop(prop, worker, |outputs| {
+                if self.instances.options[outputs.slot].mask != 0 {
+                    let [r, g, b, radius] = outputs.values();
+                    lights.push(WorldLight {
+                        instance: self.instances.handle(effect, outputs.slot),
+                        position: space.point_out(outputs.position),
+                        color: [r, g, b],
+                        radius: radius * space.units_per_metre,
+                        color_space: prop.color_space,
+                    });
+                }
+            });
         }
     }
 

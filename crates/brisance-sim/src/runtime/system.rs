@@ -8,14 +8,16 @@ use glam::{DVec3, Vec3};
 use super::births::Requests;
 use super::instances::{Instance, Instances};
 use super::pool::Pool;
+use super::thinning::Thinning;
 use super::workers::Workers;
-use super::{Rays, SoundSink};
+use super::{Options, Rays, SoundSink};
 use crate::compile::ROOT;
 use crate::compile::program::{OWNER, Programs};
 use crate::language::Row;
-use crate::limits::PARTICLE_TICKS;
+use crate::limits::{PARTICLE_TICKS, REPLAY_TICKS};
 use crate::offload::{Placing, Remote};
-use crate::{Backend, Event, InstanceId, RayCaster, Settings, Spawn};
+use crate::world::Events;
+use crate::{Backend, CompiledEffect, Finished, RayCaster, Settings, Spawn};
 
 /// How many particles on the GPU count as one against [`PARTICLE_TICKS`].
 const GPU_SPEED: usize = 8;
@@ -27,7 +29,7 @@ pub struct Counters {
     pub alive: usize,
     /// Particles born so far.
     pub born: u64,
-    /// Births refused by a capacity, a budget or the world's limit.
+    /// Births refused by a capacity, a budget, the quality or the world's limit.
     pub dropped: u64,
 }
 
@@ -36,19 +38,25 @@ pub struct Update<'a> {
     pub settings: &'a Settings,
     /// The most particles that the system may have.
     pub most_alive: usize,
+    /// The most seconds of a head start that are run.
+    pub most_replayed: f64,
+    /// Set if births may have to be thinned.
+    pub quality: Option<f32>,
     pub viewer: Option<DVec3>,
     /// If there is a GPU, the most words in one of its buffers.
     pub gpu: Option<u64>,
     pub workers: &'a mut Workers,
     pub rays: &'a mut Rays,
     pub caster: &'a mut dyn RayCaster,
-    pub events: &'a mut Vec<Event>,
+    pub events: &'a mut Events,
     /// It also knows the update's effect, length and current tick.
     pub sink: SoundSink<'a>,
 }
 
 #[derive(Clone, Debug)]
 pub struct System {
+    /// `None` once it has been removed.
+    pub effect: Option<CompiledEffect>,
     pub programs: Arc<Programs>,
     pub instances: Instances,
     pub pools: Vec<Pool>,
@@ -63,14 +71,17 @@ pub struct System {
     /// For each slot, what to subtract from positions before this tick.
     shifts: Vec<Vec3>,
     /// Whether killed instances still have particles.
-    has_killed: bool,
+    pub(super) has_killed: bool,
+    pub(super) thinning: Thinning,
     /// Counts the changes that could move or resize a sprite.
     pub revision: u64,
 }
 
 impl System {
-    pub fn new(programs: Arc<Programs>, backend: Backend) -> Self {
+    pub fn new(effect: Option<CompiledEffect>, programs: Arc<Programs>, backend: Backend) -> Self {
         Self {
+            effect,
+            thinning: Thinning::default(),
             instances: Instances::new(&programs),
             pools: programs.pools.iter().map(|pool| Pool::new(pool.columns)).collect(),
             counters: Counters::default(),
@@ -85,6 +96,11 @@ impl System {
         }
     }
 
+    /// What takes the place of an effect that has been removed.
+    pub fn vacant() -> Self {
+        Self::new(None, Arc::new(crate::compile::nothing()), Backend::Auto)
+    }
+
     pub fn counters(&self) -> Counters {
         Counters { alive: self.counters.alive + self.remote_alive(), ..self.counters }
     }
@@ -92,33 +108,47 @@ impl System {
     pub fn spawn(&mut self, spawn: &Spawn, serial: u64) -> usize {
         let slot = self.instances.add(&self.programs, spawn, serial);
         self.pools.iter_mut().for_each(|pool| pool.live.resize(self.instances.slots.len(), 0));
+        self.start(slot);
+        slot
+    }
+
+    /// Asks for the root particle of an instance that has none.
+    pub(super) fn start(&mut self, slot: usize) {
         self.pools[ROOT].live[slot] = 1;
         self.requests.roots.push(slot as u32);
+        self.thinning.reset(slot, self.pools.len());
         self.revision += 1;
-        slot
     }
 
     /// Its particles go in the next [`System::purge`], so that many kills cost one pass.
     pub fn kill(&mut self, slot: usize) {
         self.instances.end(slot);
+        self.drop_particles(slot);
+        self.has_killed = true;
+    }
+
+    pub(super) fn drop_particles(&mut self, slot: usize) {
         for (index, pool) in self.pools.iter_mut().enumerate() {
             let live = std::mem::take(&mut pool.live[slot]) as usize;
             pool.killed += live;
             self.counters.alive -= if index == ROOT { 0 } else { live };
         }
-        self.has_killed = true;
     }
 
     /// Removes the particles of killed instances.
     pub fn purge(&mut self, simd: Simd) {
-        if !std::mem::take(&mut self.has_killed) {
-            return;
+        if std::mem::take(&mut self.has_killed) {
+            self.remove_dropped(simd);
+            self.instances.sweep();
         }
+    }
+
+    /// Removes the particles that have been dropped, whose instances are not `alive`.
+    pub(super) fn remove_dropped(&mut self, simd: Simd) {
         let slots = &self.instances.slots;
         self.requests.roots.retain(|&slot| slots[slot as usize].alive);
         self.pools.iter_mut().for_each(|pool| pool.purge(simd));
         self.remote.iter_mut().for_each(|remote| remote.kill(&self.instances));
-        self.instances.sweep();
         self.revision += 1;
     }
 
@@ -131,44 +161,53 @@ impl System {
     pub fn update(&mut self, update: &mut Update) {
         self.purge(update.workers.simd());
         let mut work = 0;
-        for index in 0..self.advance_clocks(update.sink.seconds, update.settings) {
+        for index in 0..self.advance_clocks(update) {
             if work > PARTICLE_TICKS {
                 self.skip_from(index);
                 break;
             }
-            work += self.counters.alive + self.remote_alive() / GPU_SPEED;
+            work += self.counters.alive.max(self.instances.used.len()) + self.remote_alive() / GPU_SPEED;
             update.sink.tick = index;
             let ticking = self.begin_tick(index, update.viewer);
             self.tick(ticking, update);
-            let mut any_ended = false;
-            while let Some(slot) = self.emptied.pop() {
-                let instance = &self.instances.slots[slot as usize];
-                if instance.alive
-                    && self.pools.iter().all(|pool| pool.live[slot as usize] == 0)
-                    && !self.is_remote(slot as usize)
-                {
-                    update.events.push(Event::Finished(InstanceId {
-                        effect: update.sink.effect,
-                        slot,
-                        generation: instance.generation,
-                    }));
-                    self.instances.end(slot as usize);
-                    any_ended = true;
-                }
-            }
-            if any_ended {
-                self.instances.sweep();
-            }
+            self.finish_emptied(update);
             if self.instances.used.is_empty() {
                 break;
             }
         }
         for &slot in &self.instances.used {
             let instance = &mut self.instances.slots[slot as usize];
-            instance.updated_at = instance.position;
+            if update.sink.seconds > 0.0 {
+                instance.updated_at = instance.position;
+            }
             self.instances.rows[Row::View.index()][slot as usize][3] = instance.clock.look_back().to_bits();
         }
         self.revision += 1;
+    }
+
+    /// Reports the instances that have nothing left, and ends those that are not kept.
+    fn finish_emptied(&mut self, update: &mut Update) {
+        let mut any_ended = false;
+        while let Some(slot) = self.emptied.pop().map(|slot| slot as usize) {
+            if self.instances.slots[slot].alive
+                && self.pools.iter().all(|pool| pool.live[slot] == 0)
+                && !self.is_remote(slot)
+                && !std::mem::replace(&mut self.instances.options[slot].is_finished, true)
+            {
+                let Options { tag, keep, .. } = self.instances.options[slot];
+                update
+                    .events
+                    .pending
+                    .push(Finished { instance: self.instances.handle(update.sink.effect, slot), tag });
+                if !keep {
+                    self.instances.end(slot);
+                    any_ended = true;
+                }
+            }
+        }
+        if any_ended {
+            self.instances.sweep();
+        }
     }
 
     /// Lets the clocks jump over tick `index` of this update, and those after it.
@@ -180,8 +219,8 @@ impl System {
     }
 
     /// Returns the most ticks that any instance is due.
-    fn advance_clocks(&mut self, seconds: f64, settings: &Settings) -> u32 {
-        let programs = &*self.programs;
+    fn advance_clocks(&mut self, update: &Update) -> u32 {
+        let (programs, seconds, settings) = (&*self.programs, update.sink.seconds, update.settings);
         let (ticks, most) = (seconds / programs.tick, (settings.max_catch_up / programs.tick + 1.0) as u32);
         let patience =
             programs.freeze_unseen_after.filter(|_| settings.freeze_unseen).unwrap_or(f32::INFINITY);
@@ -190,11 +229,20 @@ impl System {
             let instance = &mut self.instances.slots[slot as usize];
             let speed = if instance.unseen >= patience { 0.0 } else { instance.time_scale };
             instance.unseen += seconds as f32;
-            instance.due = instance.clock.advance(ticks * speed, programs.interpolate, most.max(1));
-            if speed > 0.0 && std::mem::take(&mut instance.cold) {
-                instance.due = instance.due.after_warm_up(programs.warm_up);
+            if instance.cold {
+                let options = &mut self.instances.options[slot as usize];
+                instance.wake(
+                    options,
+                    programs,
+                    seconds * speed,
+                    speed > 0.0,
+                    most.max(1),
+                    update.most_replayed,
+                );
+            } else {
+                instance.due = instance.clock.advance(ticks * speed, programs.interpolate, most.max(1));
             }
-            if speed == 0.0 {
+            if speed == 0.0 || instance.cold {
                 // No time passes for it on the way, so it leaves no trail there.
                 instance.ticked_at = instance.position;
             }
@@ -213,7 +261,7 @@ impl System {
             instance.clock.ticks = instance.clock.ticks.wrapping_add(ticking.into());
             let (ticks, moving) = (instance.clock.ticks, instance.moving);
             let [ticking_mask, emitting_mask] =
-                [ticking, instance.emitting].map(|holds| u32::from(holds).wrapping_neg());
+                [ticking, ticks <= instance.emits_until].map(|holds| u32::from(holds).wrapping_neg());
             let seconds = ((ticks as f64 - f64::from(self.programs.warm_up)) * self.programs.tick) as f32;
             *self.instances.row(Row::Clock, slot) =
                 [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask];
@@ -254,5 +302,34 @@ impl System {
         }
         self.remote.iter_mut().for_each(|remote| remote.shift(&self.shifts));
         self.shifts.clear();
+    }
+}
+
+impl Instance {
+    /// Lets `seconds` of a cold instance's own time pass, with its warm-up and its head start before them.
+    /// Of those seconds it takes the `most` ticks.
+    fn wake(
+        &mut self,
+        options: &mut Options,
+        programs: &Programs,
+        seconds: f64,
+        runs: bool,
+        most: u32,
+        most_replayed: f64,
+    ) {
+        self.due = Default::default();
+        let head_start = match options.head_start {
+            None if !runs => return,
+            Some(waiting) if waiting + seconds < 0.0 => return options.head_start = Some(waiting + seconds),
+            _ => options.head_start.take().unwrap_or(0.0),
+        };
+        let (warm_up, behind) =
+            (if self.clock.ticks == 0 { programs.warm_up } else { 0 }, head_start / programs.tick);
+        let replayed = (head_start.min(most_replayed) / programs.tick).min(REPLAY_TICKS.into()) as u32;
+        options.quiet_until = self.clock.ticks.saturating_add(warm_up.into()).saturating_add(behind as u64);
+        self.clock.fall_behind(behind);
+        let due =
+            self.clock.advance(seconds / programs.tick, programs.interpolate, most.saturating_add(replayed));
+        (self.due, self.cold) = (due.after_warm_up(warm_up), false);
     }
 }

@@ -1,6 +1,7 @@
 //! From the world to a frame: culling, ordering and writing records.
 
 mod bounds;
+mod filter;
 mod layout;
 mod lens;
 mod places;
@@ -16,15 +17,16 @@ use glam::{Quat, Vec3};
 
 pub use bounds::Bounds;
 use bounds::Reach;
+pub use filter::{Admitted, Filter, Gate};
 use layout::Layout;
 use lens::Lens;
 use write::Writer;
 
-use crate::compile::program::{Programs, Prop};
+use crate::compile::program::{Programs, Prop, PropProgram};
 use crate::language::Row;
 use crate::limits::SPRITES;
 use crate::runtime::{System, Workers};
-use crate::{Camera, Frame, Material, MeshInstance, ModelUse, PointLight, Style};
+use crate::{Camera, Frame, HostSpace, Material, MeshInstance, ModelUse, PointLight, Style};
 
 /// Which instances a frame has.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +47,8 @@ struct EffectView {
     /// The slots that this frame shows, and whether any with sprites is left out.
     shown: Vec<u32>,
     partly_hidden: bool,
+    /// How many records those have.
+    records: usize,
     /// Where its models start in the world's list.
     first_model: u32,
     /// Where this frame's styles for it start.
@@ -64,6 +68,7 @@ pub struct View {
     lights: Vec<PointLight>,
     /// Those of the last frame.
     camera: Camera,
+    space: HostSpace,
     time: f64,
     layout: Layout,
     writer: Writer,
@@ -73,7 +78,8 @@ pub struct View {
 const MOST_STYLES: usize = 1 << 16;
 
 impl View {
-    pub fn add(&mut self, programs: &Programs) {
+    /// Takes note of the kernels of the effect at an index, which may be the next one.
+    pub fn set(&mut self, index: usize, programs: &Programs) {
         let mut style = |style: Style, material: &Arc<Material>| {
             let index = self.materials.iter().position(|known| known == material).unwrap_or_else(|| {
                 self.materials.push(material.clone());
@@ -87,17 +93,27 @@ impl View {
             .sprites
             .iter()
             .all(|sprite| sprite.material.is_additive() && sprite.style.ribbon.is_none());
-        self.effects.push(EffectView {
-            styles,
-            unordered,
-            first_model: self.models.len() as u32,
-            ..EffectView::default()
-        });
-        for prop in &programs.props {
-            if let Prop::Mesh { model: name, animation, billboards } = prop.prop.clone() {
-                self.models.push(ModelUse { name, animation, billboards, color_space: prop.color_space });
+        let model = |prop: &PropProgram| match prop.prop.clone() {
+            Prop::Mesh { model: name, animation, billboards } => {
+                Some(ModelUse { name, animation, billboards, color_space: prop.color_space })
             }
-        }
+            _ => None,
+        };
+        let models: Vec<_> = programs.props.iter().filter_map(model).collect();
+        let first_model = (0..self.models.len()).find(|&first| self.models[first..].starts_with(&models));
+        let first_model = first_model.unwrap_or_else(|| {
+            self.models.extend_from_slice(&models);
+            self.models.len() - models.len()
+        });
+        self.effects.resize_with(self.effects.len().max(index + 1), EffectView::default);
+        self.effects[index] =
+            EffectView { styles, unordered, first_model: first_model as u32, ..EffectView::default() };
+    }
+
+    /// How many of an effect's instances the last frame had, and how many of its records.
+    pub fn shown(&self, effect: usize) -> (usize, usize) {
+        let EffectView { shown, records, .. } = &self.effects[effect];
+        (shown.len(), if shown.is_empty() { 0 } else { *records })
     }
 
     pub fn materials(&self) -> &[Arc<Material>] {
@@ -117,45 +133,64 @@ impl View {
         (records(system, slot) > 0 || is_reported).then_some(Bounds { min, max })
     }
 
+    /// Says what the next frame is for.
+    pub fn aim(&mut self, camera: &Camera, space: HostSpace, time: f64) {
+        (self.camera, self.space, self.time) = (*camera, space, time);
+    }
+
     pub fn frame(
         &mut self,
         systems: &mut [System],
         workers: &mut Workers,
-        camera: &Camera,
-        time: f64,
         shown: Shown,
+        filter: &Filter,
     ) -> Frame<'_> {
         let _floats = StandardFloats::enter();
         self.styles.clear();
         self.meshes.clear();
         self.lights.clear();
+        let camera = &if self.space.is_standard() { self.camera } else { self.space.camera_in(&self.camera) };
         let (mut room, lens) = (SPRITES, Lens::new(camera));
+        let gate = Gate::new(filter, camera, self.space.units_per_metre);
         for (index, (effect, system)) in self.effects.iter_mut().zip(&mut *systems).enumerate() {
             effect.shown.clear();
             if !system.instances.used.is_empty() {
                 system.purge(workers.simd());
                 system.instances.uniforms[..lens.uniforms.len()].copy_from_slice(&lens.uniforms);
-                effect.choose(index, system, &lens, shown, &mut room, workers.simd());
+                effect.choose(
+                    index,
+                    system,
+                    Sight { lens: &lens, gate: &gate, shown },
+                    &mut room,
+                    workers.simd(),
+                );
                 effect.add_styles(system, &mut self.styles);
                 system.list_visible_props(
                     &mut workers.all[0],
                     lens.eye,
+                    &gate,
                     effect.first_model,
                     &mut self.meshes,
                     &mut self.lights,
                 );
             }
         }
+        if !self.space.is_standard() {
+            for style in &mut self.styles {
+                let out = |vector| self.space.axes_out(vector);
+                (style.axis, style.up) = (style.axis.map(out), explicit_up(style).map(out));
+            }
+        }
         self.layout.plan(&self.effects, systems, camera);
         self.writer.write(&self.effects, systems, &mut self.layout, workers);
         self.layout.join(self.writer.sprites(self.layout.len), &self.styles, &self.materials, &self.common);
-        (self.camera, self.time) = (*camera, time);
         self.last_frame()
     }
 
     pub fn last_frame(&self) -> Frame<'_> {
         Frame {
             camera: self.camera,
+            space: self.space,
             time: self.time,
             batches: &self.layout.batches,
             sprites: self.writer.sprites(self.layout.len),
@@ -166,6 +201,18 @@ impl View {
             lights: &self.lights,
         }
     }
+}
+
+/// What decides which instances a frame has.
+struct Sight<'a> {
+    lens: &'a Lens,
+    gate: &'a Gate<'a>,
+    shown: Shown,
+}
+
+/// A style's `up`, with its default spelt out where that is not the camera's.
+fn explicit_up(style: &Style) -> Option<[f32; 3]> {
+    style.up.or((style.facing == Facing::Across).then_some([0.0, 1.0, 0.0]))
 }
 
 /// How many records an instance has.
@@ -184,15 +231,25 @@ impl EffectView {
         &mut self,
         index: usize,
         system: &mut System,
-        lens: &Lens,
-        shown: Shown,
+        Sight { lens, gate, shown }: Sight,
         room: &mut usize,
         simd: Simd,
     ) {
-        let eye = lens.eye;
+        let (eye, room_before) = (lens.eye, *room);
         self.partly_hidden = false;
         for used in 0..system.instances.used.len() {
             let slot = system.instances.used[used] as usize;
+            let admitted = gate.admits(&system.instances, slot);
+            if admitted != Admitted::All && !matches!(shown, Shown::Only { .. }) {
+                // Distance alone never lets an instance freeze.
+                if admitted == Admitted::TooFar {
+                    system.instances.slots[slot].unseen = 0.0;
+                }
+                let anchor = (system.instances.slots[slot].anchor - eye).as_vec3();
+                system.instances.set_vector(Row::View, slot, anchor);
+                self.partly_hidden = true;
+                continue;
+            }
             let instance = &system.instances.slots[slot];
             let anchor = (instance.anchor - eye).as_vec3();
             let visible = match shown {
@@ -223,6 +280,7 @@ impl EffectView {
                 _ => self.partly_hidden = true,
             }
         }
+        self.records = room_before - *room;
     }
 
     /// Adds the effect's styles, and a turned copy for each instance whose rotation they depend on.
@@ -241,9 +299,10 @@ impl EffectView {
             if rotation != Quat::IDENTITY && fits(styles) {
                 let turn = |vector: [f32; 3]| (rotation * Vec3::from(vector)).to_array();
                 first = styles.len() as u32;
-                styles.extend(self.styles.iter().map(|&style| {
-                    let up = style.up.or((style.facing == Facing::Across).then_some([0.0, 1.0, 0.0]));
-                    Style { axis: style.axis.map(turn), up: up.map(turn), ..style }
+                styles.extend(self.styles.iter().map(|&style| Style {
+                    axis: style.axis.map(turn),
+                    up: explicit_up(&style).map(turn),
+                    ..style
                 }));
             }
             system.instances.row(Row::Drawn, slot)[3] = first;

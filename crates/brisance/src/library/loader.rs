@@ -1,6 +1,6 @@
 //! The builder of a library.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use brisance_formats::{Dialect, Options, Source};
 
@@ -25,7 +25,7 @@ impl Default for Loader {
 }
 
 impl Loader {
-    /// Adds a file, a folder, a zip archive or a [file in memory](Source::memory).
+    /// Adds a file, a folder, a zip archive a [file in memory](Source::memory), or [one of the host's](Source::host).
     pub fn source(self, source: impl Into<Source>) -> Self {
         self.sources([source])
     }
@@ -83,6 +83,13 @@ impl Loader {
 
     /// Reads the sources into a library that may hold nothing but diagnostics.
     pub fn load_anyway(&self) -> Library {
-        Library::new(brisance_formats::load(&self.sources, &self.options))
+        Library::new(brisance_formats::load(&self.sources, &self.options), self.clone())
+    }
+
+    /// The sources that are on disk.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.sources
+            .iter()
+            .filter_map(|source| if let Source::Path(path) = source { Some(&**path) } else { None })
     }
 }

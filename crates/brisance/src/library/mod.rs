@@ -5,6 +5,8 @@ mod concerns;
 mod error;
 mod loader;
 mod overruns;
+mod reload;
+mod stamps;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +23,8 @@ use concerns::Concerns;
 pub use error::Error;
 pub use loader::Loader;
 use overruns::Overruns;
+pub use reload::Reload;
+use stamps::Stamps;
 
 /// Effects by name, and the textures, models and sounds that they use.
 ///
@@ -32,6 +36,10 @@ pub struct Library {
     compiled: Vec<OnceLock<Result<CompiledEffect, Vec<Diagnostic>>>>,
     concerns: OnceLock<Concerns>,
     overruns: Overruns,
+    loader: Loader,
+    stamps: Stamps,
+    /// After a reload: the messages of the first load's errors, which do not make a changed effect count as broken.
+    first_errors: Option<HashSet<String>>,
 }
 
 impl Library {
@@ -53,11 +61,22 @@ impl Library {
         Self::loader().sources(builtin::sources()).load_anyway()
     }
 
-    fn new(loaded: Loaded) -> Self {
+    fn new(loaded: Loaded, loader: Loader) -> Self {
+        let mut stamps = Stamps::default();
+        stamps.watch(loader.paths(), &loaded);
         let by_name =
             loaded.entries.iter().enumerate().map(|(index, entry)| (entry.name.clone(), index)).collect();
         let compiled = loaded.entries.iter().map(|_| OnceLock::new()).collect();
-        Self { loaded, by_name, compiled, concerns: OnceLock::new(), overruns: Overruns::default() }
+        Self {
+            loaded,
+            by_name,
+            compiled,
+            concerns: OnceLock::new(),
+            overruns: Overruns::default(),
+            loader,
+            stamps,
+            first_errors: None,
+        }
     }
 
     /// Every effect that was found, including those with errors, file by file.

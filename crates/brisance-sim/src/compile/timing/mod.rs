@@ -1,6 +1,7 @@
 //! How many births an emitter asks for in a step of its source.
 
 mod interval;
+mod steered;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -10,6 +11,7 @@ use brisance_kernel::Num;
 
 use super::motion::{Advanced, TICK_SLACK};
 use super::plan::Plan;
+use super::steering::Steering;
 use super::step::emitter_key;
 use crate::language::{Draws, Input, Lowered, Scope, Seeds, Slot, Transient, Vector, Writable};
 
@@ -31,6 +33,8 @@ enum Kept {
     /// Cycles begun, and the ticks that this one emits for.
     Cycles,
     Duration,
+    /// The fraction of a birth carried over under an overridden rate, where `Owed` has another use.
+    Spare,
     UserState,
 }
 
@@ -52,6 +56,7 @@ pub struct Timing<'a, 'g> {
     spawn: &'a Spawn,
     path: FieldPath,
     scope: Scope<'g>,
+    steering: Steering<'g>,
     pub slots: BTreeMap<Slot, Num<'g>>,
 }
 
@@ -72,8 +77,15 @@ impl<'a, 'g> Timing<'a, 'g> {
             (&plan.emitters[emitter], emitter_key(plan, emitter), parent.seeds.get());
         let seeds = Seeds { fixed: fixed.hash(key), fresh: fresh.hash(key) };
         let scope = plan.pools[own.pool].adopt(Scope::new(parent.cx, seeds).with_parent(parent));
-        let mut timing =
-            Self { emitter, spawn: &own.spawn, path: own.spawn_path(), scope, slots: BTreeMap::new() };
+        let steering = Steering::new(scope.cx, own.pool);
+        let mut timing = Self {
+            emitter,
+            spawn: &own.spawn,
+            path: own.spawn_path(),
+            scope,
+            steering,
+            slots: BTreeMap::new(),
+        };
         timing.scope.cx.spend(100, &timing.path)?;
         timing.start()?;
         if begin == Begin::FromColumns {
@@ -184,6 +196,9 @@ impl<'a, 'g> Timing<'a, 'g> {
         let duration = self.whole_ticks(self.number(&spawn.duration, "duration", 0.0)?).max(1.0);
         let waits = delay.greater(0.0);
         self.keep(Kept::Serial, cx.graph.bits(0));
+        if cx.variant.controls.overrides {
+            self.keep(Kept::Spare, cx.number(0.0));
+        }
         self.keep(Kept::Done, !present);
         self.keep(Kept::On, present & !waits);
         self.keep(Kept::Starting, present & !waits);
@@ -212,10 +227,11 @@ impl<'a, 'g> Timing<'a, 'g> {
         let (births, silenced) = if self.spawn.is_triggered() {
             (self.triggered(source)?, silenced)
         } else if self.spawn.count.is_some() {
-            (self.scripted()?, silenced | source.died)
+            (self.scripted(source)?, silenced | source.died)
         } else {
             (self.scheduled(source)?, silenced | source.died)
         };
+        let silenced = self.steering.is_off().map_or(silenced, |is_off| silenced | is_off);
         let wanted = births.count.clamp(0.0, MOST_ASKED);
         let asked = silenced.select(0.0, wanted).to_int();
         self.keep_bound_state()?;
@@ -240,14 +256,20 @@ impl<'a, 'g> Timing<'a, 'g> {
     fn scheduled(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
         let (spawn, graph) = (self.spawn, self.scope.cx.graph);
         let [on, done, owed] = [Kept::On, Kept::Done, Kept::Owed].map(|kept| self.kept(kept));
-        let burst =
-            self.kept(Kept::Starting).select(self.redrawn(&spawn.burst, "burst", 0.0)?.max(0.0).floor(), 0.0);
+        let burst = self
+            .kept(Kept::Starting)
+            .select(self.steered_burst(self.redrawn(&spawn.burst, "burst", 0.0)?.max(0.0).floor()), 0.0);
         let births = if spawn.interval.is_some() {
-            self.at_intervals(on.select(source.ticks, 0.0), burst)?
+            let own = self.at_intervals(on.select(source.ticks, 0.0), burst)?;
+            self.steered_intervals(own, on.select(source.ticks, 0.0), burst)?
         } else {
             let flow = |value, key| self.number(value, key, 0.0).map(|flow| flow.clamp(0.0, f32::MAX));
             let by_distance = flow(&spawn.per_distance, "per_distance")? * source.path.length();
-            let earned = on.select(flow(&spawn.rate, "rate")? * source.seconds + by_distance, 0.0);
+            let own = flow(&spawn.rate, "rate")? * source.seconds + by_distance;
+            let earned = on.select(
+                if spawn.is_continuous() { self.steered_flow(own, source.seconds) } else { own },
+                0.0,
+            );
             let (total, gap) = ((owed + earned).min(MOST_ASKED), 1.0 / earned);
             self.keep(Kept::Owed, total.fract());
             // The burst's births come out at or before the start of the step, where they are clamped.
@@ -293,14 +315,16 @@ impl<'a, 'g> Timing<'a, 'g> {
         if spawn.on.is_none() {
             self.keep(Kept::Done, done | event);
         }
-        let count = (event & !done).select(self.redrawn(&spawn.burst, "burst", 1.0)?, 0.0);
+        let count =
+            (event & !done).select(self.steered_burst(self.redrawn(&spawn.burst, "burst", 1.0)?), 0.0);
         Ok(Births { count, lead: cx.number(1.0), gap: cx.number(0.0) })
     }
 
-    fn scripted(&mut self) -> Lowered<Births<'g>> {
+    fn scripted(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
         let (spawn, done) = (self.spawn, self.done());
         let count =
             self.assigning(|| self.number(&spawn.count.clone().map(Value::from), "count", 0.0))?.floor();
+        let count = self.steered_count(count, source.seconds);
         self.end_if_due()?;
         Ok(Births { count: done.select(0.0, count), lead: 1.0 / count, gap: 1.0 / count })
     }
