@@ -33,7 +33,7 @@ fn every_effect_has_its_name_and_a_preview_that_moves() {
     let page = project.page("one");
     assert_eq!(between(&page, "<h2>", "</h2>"), ["dots", "spray"]);
     assert_eq!(between(&page, "<title>", "</title>"), ["game"]);
-    assert!(card(&page, "spray").contains("<bdi>a.fx.toml</bdi>:15"));
+    assert!(card(&page, "spray").contains(">a.fx.toml:15<"));
     assert!(!page.contains("://") && !page.contains(source.to_str().unwrap()));
 
     let gif = between(card(&page, "spray"), "src=\"", "\"")[0];
@@ -92,6 +92,15 @@ fn names_stay_text_in_the_page_and_in_file_names() {
     }
     let count = |folder: &str| fs::read_dir(project.path(folder)).unwrap().count();
     assert_eq!(["", "deep", "deep/out", "deep/out/previews"].map(count), [2, 1, 2, 2 * names.len()]);
+}
+
+#[test]
+fn namesakes_have_their_full_names_and_previews_of_their_own() {
+    let project = Project::with(&[("in/a.fx.toml", TWO_EFFECTS), ("in/b.fx.toml", TWO_EFFECTS)]);
+    project.run(&format!("gallery in {PINNED} -e a.fx.toml:dots -e b.fx.toml:dots -o out"), 0);
+    let page = project.page("out");
+    assert_eq!(between(&page, "<bdi>", ","), ["a.fx.toml:dots", "b.fx.toml:dots"]);
+    assert_eq!(between(&page, "<img src=\"", "\""), ["previews/dots.gif", "previews/dots-2.gif"]);
 }
 
 #[test]

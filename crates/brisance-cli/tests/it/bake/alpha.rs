@@ -121,7 +121,7 @@ fn supersampling_covers_an_edge_by_its_share() {
     };
     assert_eq!(edge("--alpha premultiplied"), [[0; 4], [255; 4]]);
     assert_eq!(edge("--supersample 4 --alpha premultiplied"), [[64; 4], [255; 4]]);
-    assert_eq!(edge("--supersample 4"), [[254, 254, 254, 64], [255; 4]]);
+    assert_eq!(edge("--supersample 4"), [[255, 255, 255, 64], [255; 4]]);
     assert_eq!(
         edge("--supersample 4 --alpha premultiplied --blend-space linear"),
         [[137, 137, 137, 64], [255; 4]]

@@ -6,7 +6,12 @@ mod layout;
 mod time;
 
 use std::fs;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU32, Ordering};
 
+use brisance::render::bake::Bake;
+use brisance::render::{Error, Request, Show};
+use brisance::{Library, Settings, Spawn};
 use serde_json::Value;
 
 use crate::{Project, Run, TWO_EFFECTS};
@@ -142,4 +147,19 @@ fn blank_and_cut_cells_are_pointed_out() {
     assert!(bake("size = 100", "").contains("cut through"));
     assert!(!bake("size = 100", "--feather 4").contains("cut through"));
     assert!(!bake("size = 4", "").contains("cut through"));
+}
+
+#[test]
+fn a_caller_can_break_off_the_work() {
+    let library = Library::builtin();
+    let mut show = Show::new(&library, Settings { threads: 2, ..Settings::default() });
+    show.add("sparks", Spawn::at([0.0; 3])).unwrap();
+    let plan = show.plan_bake(&Request { size: [8, 8], ..Request::default() }, &Bake::default()).unwrap();
+    let calls = AtomicU32::new(0);
+    let stop = || {
+        calls.fetch_add(1, Ordering::Relaxed);
+        ControlFlow::Break(())
+    };
+    assert!(matches!(show.bake(&plan, 0..64, stop), Err(Error::Cancelled)));
+    assert!(calls.into_inner() <= 2, "each thread ends with the frame that it is drawing");
 }

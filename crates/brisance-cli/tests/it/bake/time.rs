@@ -63,6 +63,6 @@ fn a_very_short_effect_can_be_baked_as_it_is() {
     for (options, frames) in [("", 6), ("--frames 200", 200)] {
         let cells = project.bake(&format!("a.fx.toml {VIEW} {options}")).cells();
         assert_eq!(cells.len(), frames);
-        assert!(cells.iter().flatten().any(|pixel| pixel[3] > 0));
+        assert!(cells[0].iter().any(|pixel| pixel[3] > 0), "the first cell is not wasted");
     }
 }

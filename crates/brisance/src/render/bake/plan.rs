@@ -11,6 +11,8 @@ use crate::render::{Background, Error, MAX_PIXELS, Request, Shot, Show, Times, W
 const DEFAULT_FRAMES: f64 = 64.0;
 /// A very short effect gets fewer frames by default, rather than more a second than this.
 const FASTEST_DEFAULT_FPS: f64 = 120.0;
+/// Nothing is born until time has begun, so a chosen span starts no sooner than this.
+const FIRST_MOMENT: f64 = 0.01;
 const DEFAULT_OVERLAP: f64 = 0.5;
 /// A chosen camera leaves a margin of about this share of the cell's shorter side.
 const MARGIN: u32 = 16;
@@ -199,6 +201,7 @@ impl Show<'_> {
     /// The choices are the same on every machine, and a bake that names them gives the same plan.
     pub fn plan_bake(&mut self, view: &Request, bake: &Bake) -> Result<Plan, Error> {
         bake.check(view)?;
+        let earliest = if bake.start.or(bake.length()).is_none() { FIRST_MOMENT } else { 0.0 };
         let bake = if bake.looping { bake.as_loop_of(self) } else { Bake { overlap: None, ..*bake } };
         let shot = self.plan_within(&bake.request(view), &mut Budget::small())?;
         let margin = if view.camera.is_none() { view.size[0].min(view.size[1]) / MARGIN } else { 0 };
@@ -206,7 +209,7 @@ impl Show<'_> {
         let shortest = f64::from(bake.frames.unwrap_or(0) / 50 + 1) / 20.0;
         let duration = bake.length().unwrap_or(shot.times.duration.max(shortest));
         let plan = Plan {
-            shot: Shot { times: bake.times(shot.times.start, duration), ground: false, ..shot },
+            shot: Shot { times: bake.times(shot.times.start.max(earliest), duration), ground: false, ..shot },
             overlap: bake.overlap,
             alpha: bake.alpha,
             blend_space: bake.blend_space,

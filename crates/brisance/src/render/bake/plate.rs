@@ -65,8 +65,7 @@ impl Plate {
                     Alpha::Premultiplied => (pixel.xyz(), rounded(pixel.w)),
                     Alpha::Straight => match rounded(pixel.max_element()) {
                         0 => continue,
-                        // Dividing by the alpha as it is stored cancels its rounding.
-                        opacity => (pixel.xyz() * (255.0 / f32::from(opacity)), opacity),
+                        opacity => (pixel.xyz() / pixel.max_element(), opacity),
                     },
                 };
                 *bytes = [scale.byte(color.x), scale.byte(color.y), scale.byte(color.z), opacity];

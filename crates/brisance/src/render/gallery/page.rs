@@ -105,12 +105,15 @@ impl Page<'_> {
                 writeln!(f, "<figure><figcaption>Its errors keep it from playing</figcaption></figure>")
             }
         }?;
-        let (name, kind, dialect) = (text(&entry.name), text(entry.kind), text(entry.dialect));
-        writeln!(
-            f,
-            "<h2>{name}</h2>\n<p>{dialect} · {kind}</p>\n<p>{}</p>",
+        let (name, kind, dialect) = (text(&entry.written_name), text(entry.kind), text(entry.dialect));
+        // A namesake's full name has its file in it already.
+        let origin = if entry.name == entry.written_name {
             place(&entry.definition, folder)
-        )?;
+        } else {
+            format!("{}, line {}", text(&entry.name), entry.definition.line())
+        };
+        writeln!(f, "<h2>{name}</h2>\n<p>{dialect} · {kind}</p>")?;
+        writeln!(f, r#"<p title="{origin}"><bdi>{origin}</bdi></p>"#)?;
         if !found.is_empty() {
             let more = if has_more { r##" <a href="#diagnostics">and more</a>"## } else { "" };
             writeln!(f, "<details><summary>{}{more}</summary>", tally(&found))?;
@@ -173,7 +176,7 @@ fn excerpt(at: &Location) -> &str {
 
 fn place(at: &Location, folder: &str) -> String {
     let file = text(at.file().strip_prefix(folder).unwrap_or(at.file()));
-    if at.text().as_str().is_empty() { file.into() } else { format!("<bdi>{file}</bdi>:{}", at.line()) }
+    if at.text().as_str().is_empty() { file.into() } else { format!("{file}:{}", at.line()) }
 }
 
 /// It is left out of the page, which may be published: it says nothing of the effects, and may name a home folder.
