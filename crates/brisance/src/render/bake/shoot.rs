@@ -40,10 +40,9 @@ impl Show<'_> {
         let fitting = (MOST_PIXELS_AT_ONCE / area(plan.sampled_size())).max(1) as usize;
         let count = threads.min(MOST_WORKERS).min(fitting).min(frames.len());
         let threads = threads.div_ceil(count);
-        let reel = |first| Reel {
-            playback: self.start_with(Settings { threads, ..self.settings.clone() }),
-            next: first,
-        };
+        // Frames that others draw are not seen here, which must change nothing.
+        let settings = Settings { threads, freeze_unseen: false, ..self.settings.clone() };
+        let reel = |first| Reel { playback: self.start_with(settings.clone()), next: first };
         let worker = |_| Worker {
             reels: [reel(0), reel(plan.frames())],
             renderer: Renderer::with_threads(threads),
