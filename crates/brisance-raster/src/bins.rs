@@ -77,11 +77,11 @@ impl Bins {
 fn locate(stock: &Stock, run: &Run, index: usize) -> Option<(Draw, [Vec2; 2])> {
     let Stock { frame, view, pipelines, meshes, .. } = *stock;
     let (kind, pipeline, bounds) = match *run {
-        Run::Faces(_, pipeline) => {
+        Run::Faces(_, pass) => {
             let points = meshes.corners(index).map(|corner| corner.point);
-            (Kind::Face, pipeline, triangle::outline(view, points)?.bounds())
+            (Kind::Face, pipelines.first_mesh_pass + pass, triangle::outline(view, points)?.bounds())
         }
-        Run::Sprites(_, pass) => {
+        Run::Sprites { pass, .. } => {
             let record = &frame.sprites[index];
             let style = &frame.styles[usize::from(record.style)];
             let pipeline = pipelines.first_pass[style.material as usize] + pass;

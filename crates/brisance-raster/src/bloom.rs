@@ -40,7 +40,8 @@ pub struct Bloom {
 
 /// Tells how much of a pixel's light is above white.
 #[derive(Clone, Copy)]
-enum Excess {
+pub enum Excess {
+    /// It is what lies above this.
     Above(f32),
     /// It is no longer in the picture, and is guessed from where the pixel lies between these.
     Lost([f32; 2]),
@@ -48,7 +49,7 @@ enum Excess {
 
 impl Excess {
     /// The background never glows.
-    fn new(developer: &Developer) -> Self {
+    pub fn new(developer: &Developer) -> Self {
         let Developer { is_clamped, gain, background_light, .. } = *developer;
         let floor = background_light * 1.0001;
         if is_clamped { Self::Lost([floor.max(gain * LOST_FROM), gain]) } else { Self::Above(floor.max(1.0)) }
@@ -113,14 +114,15 @@ impl Bloom {
 }
 
 /// The share that each level spreads. Blurs narrower than the first level's would leave it in its pixel.
-fn weights(height: usize) -> impl Iterator<Item = f32> {
+pub fn weights(height: usize) -> impl Iterator<Item = f32> {
     let [first, last] = WIDTHS.map(|width| libm::log2f(width * height as f32 / WIDTH_OF_PIXEL));
     (1..=(last + 0.5) as i32).map(move |level| {
         (last.min(level as f32 + 0.5) - first.max(level as f32 - 0.5)).max(0.0) / (last - first)
     })
 }
 
-fn halved(side: usize) -> usize {
+/// The width or height of the next coarser level.
+pub fn halved(side: usize) -> usize {
     (side + MARGIN).div_ceil(2)
 }
 

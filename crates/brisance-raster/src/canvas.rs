@@ -3,6 +3,7 @@
 use brisance_effect::{ColorSpace, Image};
 use glam::{Vec2, Vec3, Vec3A};
 
+use crate::Scene;
 use crate::bloom::Bloom;
 use crate::film::Developer;
 use crate::painter::{Job, Painter};
@@ -80,8 +81,8 @@ impl Canvas {
         }
     }
 
-    pub fn light<'a>(&'a self, image: &'a Image, matte: Option<Developer>) -> Light<'a> {
-        Light { image, canvas: self, matte }
+    pub fn light<'a>(&'a self, image: &'a Image, scene: &Scene) -> Light<'a> {
+        Light::new(image, self.layers.each_ref().map(|layer| &layer[..]), scene)
     }
 }
 
@@ -109,17 +110,23 @@ fn bend(source: &[Vec3], shifts: &[Vec2], y: usize, row: &mut [Vec3]) {
 pub struct Light<'a> {
     /// The same picture as a display shows it.
     pub image: &'a Image,
-    canvas: &'a Canvas,
+    layers: [&'a [Vec3]; 2],
     /// Of the grey behind a transparent picture.
     matte: Option<Developer>,
 }
 
-impl Light<'_> {
+impl<'a> Light<'a> {
+    /// From the exposed light of an [untoned](Scene::untoned) scene, row by row, over each of its
+    /// [backgrounds](Developer::all).
+    pub fn new(image: &'a Image, layers: [&'a [Vec3]; 2], scene: &Scene) -> Self {
+        Self { image, layers, matte: Developer::all(scene).nth(1) }
+    }
+
     /// The red, green, blue and alpha of a pixel within the picture, counted from the top left.
     ///
     /// Alpha is premultiplied, so light that is only added has none.
     pub fn pixel(&self, x: usize, y: usize) -> [f32; 4] {
-        let ([picture, over_grey], at) = (&self.canvas.layers, y * self.canvas.width + x);
+        let ([picture, over_grey], at) = (self.layers, y * self.image.width as usize + x);
         let alpha = self.matte.map_or(1.0, |Developer { space, gain, clear, .. }| {
             let drawn = |light: Vec3| match space {
                 ColorSpace::Linear => light / gain,

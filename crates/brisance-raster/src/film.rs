@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use crate::Scene;
 use crate::lanes::{Colors, Floats, LANES, each_channel};
-use crate::resolve::encode_srgb;
+use crate::resolve::{MATTE_GREY, encode_srgb};
 use crate::tile::{Channels, STRIDE, TILE};
 
 /// Light up to this is shown as it is. The rest of the display's range is kept for highlights.
@@ -36,7 +36,8 @@ impl Film {
     /// The default without its bloom, which leaves each pixel to itself.
     pub const CRISP: Self = Self { exposure: 0.0, bloom: Some(0.0), tone_map: None };
 
-    pub(crate) fn bloom_in(&self, space: ColorSpace) -> f32 {
+    /// The share that blooms in a scene of this space.
+    pub fn bloom_in(&self, space: ColorSpace) -> f32 {
         self.bloom.unwrap_or(if space == ColorSpace::Linear { Self::BLOOM } else { 0.0 }).min(1.0)
     }
 }
@@ -89,6 +90,7 @@ impl Curve {
 /// A [`Film`], made ready for one background.
 #[derive(Clone, Copy)]
 pub struct Developer {
+    /// The scene's.
     pub space: ColorSpace,
     /// What the exposure multiplies light by.
     pub gain: f32,
@@ -96,7 +98,7 @@ pub struct Developer {
     /// Whether the target cuts off what is above white.
     pub is_clamped: bool,
     /// Whether stored values stand in for light, undecoded: that is how unclamped ones are rolled off.
-    stays_encoded: bool,
+    pub stays_encoded: bool,
     /// What to draw over, in the scene's space, so that the background comes out as it was asked for.
     pub clear: [f32; 4],
     /// How it comes out, in sRGB. It is darker than was asked if exposure leaves even white below it.
@@ -106,7 +108,13 @@ pub struct Developer {
 }
 
 impl Developer {
-    pub fn new(scene: &Scene, background: [f32; 3]) -> Self {
+    /// One for each background that a frame is drawn over: the scene's, or else black and a grey.
+    pub fn all(scene: &Scene) -> impl Iterator<Item = Self> {
+        let grey = scene.background.is_none().then_some([MATTE_GREY; 3]);
+        [scene.background.unwrap_or_default()].into_iter().chain(grey).map(|color| Self::new(scene, color))
+    }
+
+    fn new(scene: &Scene, background: [f32; 3]) -> Self {
         let (space, shown) = (scene.color_space, background.map(|channel| channel.clamp(0.0, 1.0)));
         let is_clamped = scene.ceiling() <= 1.0;
         let tone_map =
@@ -134,8 +142,20 @@ impl Developer {
         (self.space, self.gain, self.tone_map) == (ColorSpace::Stored, 1.0, ToneMap::Clip)
     }
 
+    /// Where the tone map starts to roll off, if it is that one: above the background, which so keeps its colour.
+    pub fn knee(&self) -> Option<f32> {
+        let [least, most] = [KNEE, 0.999]
+            .map(|light| if self.stays_encoded { ColorSpace::encode_srgb(light) } else { light });
+        (self.tone_map == ToneMap::RollOff).then(|| self.background_light.clamp(least, most))
+    }
+
+    /// Any other tone map, as the a to e of `x (a x + b) / (x (c x + d) + e)`.
+    pub fn curve(&self) -> [f32; 5] {
+        Curve::of(self.tone_map).0
+    }
+
     /// Turns what was drawn into exposed light, in place.
-    pub fn expose(&self, channels: &mut Channels) {
+    pub(crate) fn expose(&self, channels: &mut Channels) {
         let values = channels.0[..3].as_flattened_mut();
         if self.space == ColorSpace::Stored && !self.stays_encoded {
             for run in values.chunk_by_mut(|a, b| a == b) {
@@ -149,15 +169,12 @@ impl Developer {
 
     /// Turns exposed light into sRGB, in place.
     #[inline(always)]
-    pub fn develop<S: Simd>(&self, simd: S, channels: &mut Channels) {
-        // The roll-off starts above the background, which therefore keeps its colour.
-        let [least, most] = [KNEE, 0.999]
-            .map(|light| if self.stays_encoded { ColorSpace::encode_srgb(light) } else { light });
-        let (knee, curve) = (self.background_light.clamp(least, most), Curve::of(self.tone_map));
+    pub(crate) fn develop<S: Simd>(&self, simd: S, channels: &mut Channels) {
+        let (knee, curve) = (self.knee(), Curve::of(self.tone_map));
         for row in 0..TILE {
             for at in (row * STRIDE..row * STRIDE + TILE).step_by(LANES) {
                 let light = channels.load(simd, at);
-                let shown: Colors<S> = if self.tone_map == ToneMap::RollOff {
+                let shown: Colors<S> = if let Some(knee) = knee {
                     let spill = (light.peak() - 1.0).max(0.0) * SPILL;
                     each_channel!(|light| roll_off(light + spill, knee))
                 } else {

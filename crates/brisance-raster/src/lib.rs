@@ -22,6 +22,7 @@ mod outline;
 mod painter;
 mod pipeline;
 mod primitive;
+mod reading;
 mod renderer;
 mod resolve;
 mod ribbon;
@@ -45,3 +46,17 @@ pub use ground::Ground;
 pub use renderer::Renderer;
 pub use scene::Scene;
 pub use surroundings::MAX_LIGHTS;
+
+/// The steps before any pixel is drawn, for renderers whose pictures are to agree with this one's.
+pub mod shared {
+    pub use crate::bloom::{Excess, halved, weights};
+    pub use crate::film::Developer;
+    pub use crate::ground::Floor;
+    pub use crate::mesh::{MeshPass, Meshes, Patch};
+    pub use crate::order::{Order, Run};
+    pub use crate::reading::{Over, Reading, image_at, transform_at};
+    pub use crate::surroundings::{Lamp, choose_lamps};
+    pub use crate::texture::{FULL, Level, Recipe, Texture};
+    pub use crate::triangle::Corner;
+    pub use crate::view::View;
+}

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use brisance_effect::model::{Material, Pose};
-use brisance_effect::{Blend, ColorSpace, Cull, Model};
+use brisance_effect::model::Pose;
+use brisance_effect::{Blend, ColorSpace, Cull, Model, Pass};
 use brisance_sim::Frame;
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::pipeline::{Builder, Pipelines};
 use crate::primitive::Basis;
 use crate::triangle::Corner;
 use crate::view::View;
@@ -19,6 +19,7 @@ const SOLID: f32 = 0.998;
 
 struct Vertex {
     corner: Corner,
+    position: Vec3,
     normal: Vec3,
 }
 
@@ -33,14 +34,34 @@ struct Face {
 
 /// Faces that are drawn together.
 pub struct Patch {
+    /// Their numbers.
     pub faces: Range<usize>,
-    pub pipeline: u32,
+    /// An index into [`Meshes::passes`].
+    pub pass: u32,
     /// Of its middle.
     pub depth: f32,
 }
 
+/// A material of a model, as some faces use it.
+pub struct MeshPass {
+    model: Arc<Model>,
+    material: usize,
+    /// Whether the faces write depths, whatever the material says.
+    pub is_solid: bool,
+}
+
+impl MeshPass {
+    /// The material's pass, and the space of its colours.
+    pub fn pass(&self) -> (&Pass, ColorSpace) {
+        (&self.model.data().materials[self.material].pass, self.model.data().color_space)
+    }
+}
+
+/// The faces of a frame's meshes that are not culled.
 #[derive(Default)]
 pub struct Meshes {
+    /// What they are drawn with.
+    pub passes: Vec<MeshPass>,
     /// What hides things behind it, in the frame's order.
     pub solid: Vec<Patch>,
     /// The rest, from far to near.
@@ -49,35 +70,36 @@ pub struct Meshes {
     faces: Vec<Face>,
     tints: Vec<Vec4>,
     pose: Pose,
+    models: HashMap<u32, Option<Arc<Model>>>,
     /// By model, material and solidity.
-    pipeline_of: HashMap<(u32, usize, bool), u32>,
+    pass_of: HashMap<(u32, usize, bool), u32>,
 }
 
 impl Meshes {
-    /// Replaces the contents with a frame's meshes, and adds their materials to `pipelines`.
+    /// Replaces the contents with a frame's meshes.
     pub fn set(
         &mut self,
         frame: &Frame,
         view: &View,
+        scene: &Scene,
         assets: &dyn Assets,
-        builder: &mut Builder,
-        pipelines: &mut Pipelines,
     ) -> Result<(), DrawError> {
         self.clear();
-        let mut models = HashMap::new();
         let mut size = 0;
         for instance in frame.meshes {
             let used = &frame.models[instance.model as usize];
-            let Some(model) = models.entry(instance.model).or_insert_with(|| assets.model(&used.name)) else {
+            let Some(model) =
+                self.models.entry(instance.model).or_insert_with(|| assets.model(&used.name)).clone()
+            else {
                 continue;
             };
             size += model.size();
             if size > MAX_MESH_SIZE {
                 return Err(DrawError::Meshes);
             }
-            model.pose(&frame.placement(instance, model), &mut self.pose);
-            let tint = convert(builder.scene, instance.color, used.color_space);
-            self.add_pose(model, instance.model, tint, view, builder, pipelines);
+            model.pose(&frame.placement(instance, &model), &mut self.pose);
+            let tint = convert(scene, instance.color, used.color_space);
+            self.add_pose(&model, instance.model, tint, view, scene);
         }
         self.translucent.sort_by(|a, b| b.depth.total_cmp(&a.depth));
         Ok(())
@@ -89,26 +111,20 @@ impl Meshes {
         self.vertices.clear();
         self.faces.clear();
         self.tints.clear();
-        self.pipeline_of.clear();
+        self.passes.clear();
+        self.pass_of.clear();
+        self.models.clear();
     }
 
-    fn add_pose(
-        &mut self,
-        model: &Model,
-        number: u32,
-        tint: Vec4,
-        view: &View,
-        builder: &mut Builder,
-        pipelines: &mut Pipelines,
-    ) {
-        let (scene, space, first_vertex) =
-            (builder.scene, model.data().color_space, self.vertices.len() as u32);
+    fn add_pose(&mut self, model: &Arc<Model>, number: u32, tint: Vec4, view: &View, scene: &Scene) {
+        let (space, first_vertex) = (model.data().color_space, self.vertices.len() as u32);
         self.vertices.extend(self.pose.vertices.iter().map(|vertex| Vertex {
             corner: Corner {
                 point: view.project(vertex.position),
                 uv: vertex.uv,
                 color: convert(scene, vertex.color, space),
             },
+            position: vertex.position.into(),
             normal: vertex.normal.into(),
         }));
         for index in 0..self.pose.runs.len() {
@@ -131,10 +147,9 @@ impl Meshes {
             if faces.is_empty() {
                 continue;
             }
-            let pipeline = *self.pipeline_of.entry((number, run.material, is_solid)).or_insert_with(|| {
-                let Material { mut pass, .. } = material.clone();
-                pass.depth_write = is_solid;
-                pipelines.add(builder.pipeline(&pass, space))
+            let pass = *self.pass_of.entry((number, run.material, is_solid)).or_insert_with(|| {
+                self.passes.push(MeshPass { model: model.clone(), material: run.material, is_solid });
+                self.passes.len() as u32 - 1
             });
             if !is_solid && !matches!(material.pass.blend, Blend::Add | Blend::AddColor) {
                 let depth = |face: &Face| {
@@ -146,7 +161,7 @@ impl Meshes {
                 self.faces[faces.clone()].sort_by(|a, b| depth(b).total_cmp(&depth(a)));
             }
             let patches = if is_solid { &mut self.solid } else { &mut self.translucent };
-            patches.push(Patch { faces, pipeline, depth: near.midpoint(far) });
+            patches.push(Patch { faces, pass, depth: near.midpoint(far) });
         }
     }
 
@@ -181,6 +196,12 @@ impl Meshes {
             let corner = self.vertices[vertex as usize].corner;
             Corner { color: corner.color * self.tints[tint as usize], ..corner }
         })
+    }
+
+    /// Where those corners are, measured from the camera.
+    #[inline]
+    pub fn positions(&self, face: usize) -> [Vec3; 3] {
+        self.faces[face].vertices.map(|vertex| self.vertices[vertex as usize].position)
     }
 
     /// The normals at those corners.

@@ -163,7 +163,7 @@ fn triangles<'a>(
         return quad.map_or([None, None], |quad| ribbon::triangles(&quad, pipeline, scene, view, origin));
     }
     let mut face = Triangle::new(meshes.corners(index), view, origin);
-    if let (Some(face), Some(lighting)) = (&mut face, pipeline.lighting(scene)) {
+    if let (Some(face), Some(lighting)) = (&mut face, pipeline.lighting_in_scene) {
         face.light(meshes.normals(index), lighting, scene, around);
     }
     [face, None]

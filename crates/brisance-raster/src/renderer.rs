@@ -8,17 +8,15 @@ use crate::bins::Bins;
 use crate::canvas::Canvas;
 use crate::film::Developer;
 use crate::mesh::Meshes;
+use crate::order::Order;
 use crate::painter::{Job, Painter, Stock};
 use crate::pipeline::{Builder, Pipelines};
-use crate::resolve::MATTE_GREY;
-use crate::surroundings::lamps;
+use crate::surroundings::choose_lamps;
 use crate::texture::TextureCache;
 use crate::threads::{Strips, Threads};
 use crate::tile::TILE;
 use crate::view::View;
-use crate::{
-    Assets, DrawError, Film, Light, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, Scene, ToneMap, check_size, order,
-};
+use crate::{Assets, DrawError, Light, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, Scene, check_size};
 
 /// Draws frames on the CPU. It keeps its textures and working memory from one frame to the next.
 pub struct Renderer {
@@ -26,6 +24,7 @@ pub struct Renderer {
     threads: Threads,
     textures: TextureCache,
     meshes: Meshes,
+    order: Order,
     /// One of each for every thread.
     bins: Vec<Bins>,
     painters: Vec<Painter>,
@@ -49,6 +48,7 @@ impl Renderer {
             canvas: Canvas::default(),
             textures: TextureCache::default(),
             meshes: Meshes::default(),
+            order: Order::default(),
             bins: workers.clone().map(|_| Bins::default()).collect(),
             painters: workers.map(|_| Painter::new()).collect(),
             image: Image::default(),
@@ -78,9 +78,9 @@ impl Renderer {
         scene: &Scene,
         assets: &dyn Assets,
     ) -> Result<Light<'_>, DrawError> {
-        let scene = Scene { film: Film { tone_map: Some(ToneMap::Clip), ..scene.film }, ..*scene };
+        let scene = scene.untoned();
         self.render(frame, &scene, assets, true)?;
-        Ok(self.canvas.light(&self.image, developers(&scene).get(1).copied()))
+        Ok(self.canvas.light(&self.image, &scene))
     }
 
     fn render(
@@ -92,16 +92,17 @@ impl Renderer {
     ) -> Result<(), DrawError> {
         check_size(frame.camera.viewport)?;
         let view = View::new(frame);
-        let mut builder = Builder::new(scene, frame.time, &mut self.textures, assets);
-        let mut pipelines = Pipelines::new(frame, &mut builder);
-        self.meshes.set(frame, &view, assets, &mut builder, &mut pipelines)?;
-        pipelines.finish();
-        let (lamps, runs) = (lamps(frame, scene, &view), order::runs(frame, &view, &self.meshes));
+        self.meshes.set(frame, &view, scene, assets)?;
+        let mut builder = Builder { scene, time: frame.time, cache: &mut self.textures, assets };
+        let pipelines = Pipelines::new(frame, &self.meshes, &mut builder);
+        let runs = self.order.of(frame, &view, &self.meshes);
+        let mut lamps = Vec::new();
+        choose_lamps(frame, scene, &view, &mut lamps);
         let stock =
             Stock { frame, scene, view: &view, pipelines: &pipelines, meshes: &self.meshes, lamps: &lamps };
         let share = runs.iter().map(|run| run.items().len()).sum::<usize>().div_ceil(self.bins.len());
         self.threads.each(&mut self.bins, |index, bins| {
-            bins.sort(&stock, &runs, index * share..(index + 1) * share);
+            bins.sort(&stock, runs, index * share..(index + 1) * share);
         });
         if self.bins.iter().map(|bins| bins.fragments).sum::<u64>() > MAX_FRAGMENTS {
             return Err(DrawError::Overdraw);
@@ -109,7 +110,8 @@ impl Renderer {
 
         let [width, height] = frame.camera.viewport.map(|side| side as usize);
         let bends = pipelines.passes.iter().any(|pass| pass.distortion.is_some());
-        let job = Job { stock, bins: &self.bins, developers: &developers(scene), bends, level: self.level };
+        let developers: Vec<_> = Developer::all(scene).collect();
+        let job = Job { stock, bins: &self.bins, developers: &developers, bends, level: self.level };
         let needs_canvas = keeps_light || bends || scene.film.bloom_in(scene.color_space) > 0.0;
         if needs_canvas {
             if width * height > MAX_CANVAS_PIXELS {
@@ -137,10 +139,4 @@ impl Default for Renderer {
     fn default() -> Self {
         Self::new()
     }
-}
-
-/// One for each background that the frame is drawn over.
-fn developers(scene: &Scene) -> Vec<Developer> {
-    let backgrounds = scene.background.map_or(vec![[0.0; 3], [MATTE_GREY; 3]], |color| vec![color]);
-    backgrounds.into_iter().map(|background| Developer::new(scene, background)).collect()
 }

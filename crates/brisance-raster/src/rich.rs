@@ -54,7 +54,7 @@ fn parts(
     let sprite = frame.sprites[index].unpack();
     let style = &frame.styles[usize::from(sprite.style)];
     let frames = Frames::new(style, &sprite, pipeline.color_rule.source == BlendFactor::SourceAlpha);
-    let ceiling = pipeline.lit_ceiling();
+    let ceiling = pipeline.lit_ceiling;
     if let Some(strip) = frame.ribbon_quad(index) {
         let mut halves = ribbon::HALVES.into_iter();
         return ribbon::triangles(&strip, pipeline, scene, view, origin).map(|triangle| {

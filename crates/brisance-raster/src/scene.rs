@@ -2,7 +2,7 @@
 
 use brisance_effect::ColorSpace;
 
-use crate::{Film, Ground};
+use crate::{Film, Ground, ToneMap};
 
 /// How a frame is drawn, and over what.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ impl Default for Scene {
 impl Scene {
     /// A colour of the space `from`, in this scene's space.
     #[inline]
-    pub(crate) fn convert(&self, color: [f32; 4], from: ColorSpace) -> [f32; 4] {
+    pub fn convert(&self, color: [f32; 4], from: ColorSpace) -> [f32; 4] {
         let convert = match self.color_space {
             same if same == from => return color,
             ColorSpace::Linear => ColorSpace::decode_srgb,
@@ -57,8 +57,13 @@ impl Scene {
         [convert(color[0]), convert(color[1]), convert(color[2]), color[3]]
     }
 
+    /// The same scene without its tone map, as it is drawn to be kept as [`Light`](crate::Light).
+    pub fn untoned(&self) -> Self {
+        Self { film: Film { tone_map: Some(ToneMap::Clip), ..self.film }, ..*self }
+    }
+
     /// The most that a channel of a fragment or of the target can hold.
-    pub(crate) fn ceiling(&self) -> f32 {
+    pub fn ceiling(&self) -> f32 {
         match self.color_space {
             ColorSpace::Stored if !self.hdr => 1.0,
             _ => 65_504.0,

@@ -16,15 +16,18 @@ pub const MAX_LIGHTS: usize = 256;
 /// A point light, in the scene's colour space.
 #[derive(Clone, Copy)]
 pub struct Lamp {
-    position: Vec3,
-    color: Vec3,
-    radius: f32,
+    /// Measured from the camera.
+    pub position: Vec3,
+    /// At its brightest.
+    pub color: Vec3,
+    /// How far it reaches.
+    pub radius: f32,
     /// The corners of a rectangle around the pixels that it can reach.
-    bounds: [Vec2; 2],
+    pub bounds: [Vec2; 2],
 }
 
-/// The frame's lights that can be seen.
-pub fn lamps(frame: &Frame, scene: &Scene, view: &View) -> Vec<Lamp> {
+/// Replaces `chosen` with the frame's lights that can be seen.
+pub fn choose_lamps(frame: &Frame, scene: &Scene, view: &View, chosen: &mut Vec<Lamp>) {
     let lamps = frame.lights.iter().map(|light| {
         let color = Vec3::from(light.color).max(Vec3::ZERO).extend(1.0);
         Lamp {
@@ -38,10 +41,10 @@ pub fn lamps(frame: &Frame, scene: &Scene, view: &View) -> Vec<Lamp> {
     let is_seen = |lamp: &Lamp| {
         strength(lamp) > 0.0 && lamp.position.is_finite() && lamp.reaches(Vec2::ZERO, view.size)
     };
-    let mut lamps: Vec<_> = lamps.filter(is_seen).collect();
-    lamps.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-    lamps.truncate(MAX_LIGHTS);
-    lamps
+    chosen.clear();
+    chosen.extend(lamps.filter(is_seen));
+    chosen.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+    chosen.truncate(MAX_LIGHTS);
 }
 
 impl Lamp {

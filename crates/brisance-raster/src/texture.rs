@@ -15,9 +15,11 @@ type Texel = [u16; 4];
 use crate::Assets;
 
 /// All that is worked into a texture's texels.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recipe {
+    /// Across and down.
     pub wrap: [Wrap; 2],
+    /// What a border holds.
     pub border: Texel,
     /// How many times colours are decoded from sRGB.
     pub decodings: u8,
@@ -38,13 +40,19 @@ pub struct Level {
     pub words: Vec<u32>,
 }
 
-/// An image with all its mipmap levels, the largest first.
+/// An image with all its mipmap levels.
 pub struct Texture {
+    /// The largest first.
     pub levels: Vec<Level>,
 }
 
 impl Texture {
-    fn new(image: &Image, recipe: Recipe) -> Self {
+    /// There is none if the image is empty, or has the wrong number of pixels.
+    pub fn new(image: &Image, recipe: Recipe) -> Option<Self> {
+        let count = image.pixels().len() as u64;
+        if count == 0 || count != u64::from(image.width) * u64::from(image.height) {
+            return None;
+        }
         let decode = |value, _| ColorSpace::decode_srgb(value);
         let table: [u16; 256] =
             std::array::from_fn(|byte| to_channel((0..recipe.decodings).fold(byte as f32 / 255.0, decode)));
@@ -65,7 +73,7 @@ impl Texture {
                 levels.push(Level::new(size, texel, recipe));
             }
             if size == [1, 1] {
-                return Self { levels };
+                return Some(Self { levels });
             }
             let half = size.map(|side| (side / 2).max(1));
             (smaller, size) = (Some(shrink(size, half, texel)), half);
@@ -128,20 +136,13 @@ impl TextureCache {
     /// There is none if the image is missing or has the wrong number of pixels.
     pub fn get(&mut self, name: &str, recipe: Recipe, assets: &dyn Assets) -> Option<Arc<Texture>> {
         if !self.0.contains_key(name) {
-            let is_whole = |image: &Arc<Image>| {
-                let count = image.pixels().len() as u64;
-                count > 0 && count == u64::from(image.width) * u64::from(image.height)
-            };
-            self.0.insert(
-                name.into(),
-                Entry { image: assets.texture(name).filter(is_whole), textures: Vec::new() },
-            );
+            self.0.insert(name.into(), Entry { image: assets.texture(name), textures: Vec::new() });
         }
         let Entry { image, textures } = self.0.get_mut(name)?;
         if let Some((_, texture)) = textures.iter().find(|(made, _)| *made == recipe) {
             return Some(texture.clone());
         }
-        let texture = Arc::new(Texture::new(image.as_ref()?, recipe));
+        let texture = Arc::new(Texture::new(image.as_ref()?, recipe)?);
         textures.push((recipe, texture.clone()));
         Some(texture)
     }

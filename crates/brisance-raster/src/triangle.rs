@@ -13,10 +13,12 @@ use crate::scan::Group;
 use crate::surroundings::Surroundings;
 use crate::view::View;
 
+/// What varies over a triangle.
 #[derive(Clone, Copy)]
 pub struct Corner {
     /// See [`View::project`].
     pub point: Vec4,
+    /// Texture coordinates.
     pub uv: [f32; 2],
     /// In the scene's space.
     pub color: Vec4,

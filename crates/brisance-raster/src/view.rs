@@ -14,11 +14,13 @@ const GUARD_BAND: f32 = 4096.0;
 ///
 /// A projected point is `(x * w, y * w, depth, w)`, with x and y in pixels from the picture's top left.
 pub struct View {
-    matrix: Mat4,
+    /// What [projects](Self::project).
+    pub matrix: Mat4,
     /// Right, up and forward.
     axes: [Vec3; 3],
     /// See [`HostSpace::chirality`](brisance_sim::HostSpace::chirality).
     pub chirality: f32,
+    /// The picture's, in pixels.
     pub size: Vec2,
     /// Pixels per unit of length, where w is 1.
     scale: f32,
@@ -29,6 +31,7 @@ pub struct View {
 }
 
 impl View {
+    /// The view of a frame's camera.
     pub fn new(frame: &Frame) -> Self {
         let camera = &frame.camera;
         let size = Vec2::from(camera.viewport.map(|side| side as f32));
@@ -53,13 +56,14 @@ impl View {
         }
     }
 
+    /// Projects a camera-relative position.
     #[inline]
     pub fn project(&self, position: [f32; 3]) -> Vec4 {
         self.matrix * Vec3::from(position).extend(1.0)
     }
 
     /// The lines of sight of the tile at `origin`.
-    pub fn rays(&self, origin: Vec2) -> Rays {
+    pub(crate) fn rays(&self, origin: Vec2) -> Rays {
         let [right, up, forward] = self.axes;
         let (across, down) = (right / self.scale, -up / self.scale);
         let first = origin + 0.5 - self.size / 2.0;
@@ -71,14 +75,14 @@ impl View {
 
     /// Whether a projected point is inside all the [limits](Self::limits). NaN is not.
     #[inline]
-    pub fn holds(&self, point: Vec4) -> bool {
+    pub(crate) fn holds(&self, point: Vec4) -> bool {
         let (margin, reach) = (-GUARD_BAND * point.w, (self.size + GUARD_BAND) * point.w);
         point.cmpge(Vec4::new(margin, margin, self.near, 0.0)).all()
             && point.cmple(Vec4::new(reach.x, reach.y, self.far.min(f32::MAX), f32::MAX)).all()
     }
 
     /// The planes that polygons are cut by: a projected point is inside where `normal · point >= offset`.
-    pub fn limits(&self) -> [(Vec4, f32); 6] {
+    pub(crate) fn limits(&self) -> [(Vec4, f32); 6] {
         let reach = self.size + GUARD_BAND;
         [
             (Vec4::Z, self.near),
@@ -92,7 +96,7 @@ impl View {
 
     /// The corners of a rectangle of pixels around a ball, unless the ball reaches the eye's plane.
     #[inline]
-    pub fn ball_bounds(&self, centre: [f32; 3], radius: f32) -> Option<[Vec2; 2]> {
+    pub(crate) fn ball_bounds(&self, centre: [f32; 3], radius: f32) -> Option<[Vec2; 2]> {
         let point = self.project(centre);
         let (nearest, farthest) = (point.w - radius * self.convergence, point.w + radius * self.convergence);
         let (middle, reach) = (self.size / 2.0, radius * self.scale);
