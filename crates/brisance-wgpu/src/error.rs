@@ -28,4 +28,25 @@ pub enum Error {
     /// The device has no memory left.
     #[error("the GPU is out of memory")]
     OutOfMemory,
+    /// The frame is past a limit that holds for every renderer.
+    #[error(transparent)]
+    Draw(#[from] brisance_raster::DrawError),
+    /// What the host passed in does not fit together. The text says how.
+    #[error("{0}")]
+    Usage(&'static str),
+}
+
+impl Error {
+    pub(crate) fn check_limit(
+        what: &str,
+        limit: &'static str,
+        needed: u64,
+        allowed: u64,
+    ) -> Result<(), Self> {
+        if needed <= allowed {
+            Ok(())
+        } else {
+            Err(Self::Limit { what: what.into(), limit, needed, allowed })
+        }
+    }
 }

@@ -36,6 +36,7 @@
 //! | Feature | Adds | Default |
 //! |---|---|---|
 //! | `gltf` | the reader of glTF and GLB models | on |
+//! | `gpu` | drawing and simulation on a wgpu device | off |
 //! | `nebula` | the reader of Nebula2's scenes | on |
 //! | `ogre` | the reader of Ogre's particle scripts | on |
 //! | `render` | the software renderer, and picture files | on |
@@ -55,9 +56,11 @@ pub use brisance_effect as effect;
 pub use brisance_effect::{Audio, Effect, Image, Model};
 pub use brisance_formats as formats;
 pub use brisance_formats::{Diagnostic, Entry, FileLayer, Location, Severity, Source};
-#[cfg(feature = "render")]
+#[cfg(any(feature = "gpu", feature = "render"))]
 pub use brisance_raster as raster;
 pub use brisance_sim::*;
+#[cfg(feature = "gpu")]
+pub use brisance_wgpu as gpu;
 pub use library::{Builtin, Error, Library, Loader, Reload, builtin_source};
 pub use staging::WriteError;
 

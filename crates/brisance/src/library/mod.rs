@@ -257,7 +257,7 @@ impl Library {
     }
 }
 
-#[cfg(feature = "render")]
+#[cfg(any(feature = "gpu", feature = "render"))]
 impl brisance_raster::Assets for Library {
     fn texture(&self, name: &str) -> Option<Arc<Image>> {
         self.texture(name)

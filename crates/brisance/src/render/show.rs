@@ -243,7 +243,8 @@ impl<'a> Show<'a> {
         Ok(self.renderer.draw(frame, &self.scene(shot), self.library)?)
     }
 
-    pub(super) fn scene(&self, shot: &Shot) -> Scene {
+    /// What the effects are drawn over in a shot, and how.
+    pub fn scene(&self, shot: &Shot) -> Scene {
         Scene {
             color_space: self.color_space,
             hdr: self.hdr,

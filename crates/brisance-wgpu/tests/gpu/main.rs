@@ -1,0 +1,13 @@
+//! Tests that need a GPU: `cargo test -p brisance-wgpu --test gpu`. Mesa's software Vulkan will do.
+
+mod builtins;
+mod checked;
+mod compare;
+mod costs;
+mod features;
+mod hosts;
+mod shots;
+#[path = "../../../brisance-raster/tests/it/stage.rs"]
+mod sketch;
+
+use checked::{gpu, gpu_with};
