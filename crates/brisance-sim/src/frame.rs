@@ -56,13 +56,21 @@ impl Material {
     /// Whether this is colour times at most one texture, under a blend that one premultiplied pipeline
     /// can express, with default states otherwise.
     pub fn is_common(&self) -> bool {
+        let is_bare = |pass: &Pass| (pass.lighting, pass.distortion, pass.soft) == (None, None, 0.0);
+        self.mixes_on_gpu() && self.passes.iter().all(is_bare)
+    }
+
+    /// Whether our GPU renderer can pick its sprites out of a mixed batch: it is common but for being soft or lit,
+    /// or it only distorts.
+    pub(crate) fn mixes_on_gpu(&self) -> bool {
         let [pass] = &self.passes[..] else { return false };
         let plain = |stage: &TextureStage| (stage.color, stage.alpha, stage.transform) == Default::default();
-        matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
-            && (pass.lighting, pass.alpha_test, pass.distortion, pass.soft) == (None, None, None, 0.0)
-            && (pass.depth_test, pass.depth_write, pass.cull) == (Compare::LessEqual, false, Cull::None)
-            && pass.textures.len() <= 1
-            && pass.textures.iter().all(plain)
+        pass.distortion.is_some()
+            || (matches!(pass.blend, Blend::Alpha | Blend::Add | Blend::AddColor | Blend::Premultiplied)
+                && (pass.alpha_test, pass.depth_write) == (None, false)
+                && (pass.depth_test, pass.cull) == (Compare::LessEqual, Cull::None)
+                && pass.textures.len() <= 1
+                && pass.textures.iter().all(plain))
     }
 
     /// Whether it only adds light, so that its sprites can be drawn in any order.

@@ -25,6 +25,17 @@ pub enum Error {
         /// That field's value.
         allowed: u64,
     },
+    /// The simulator's buffers would pass its [limit](crate::Simulator::set_memory_limit).
+    #[error("{what} would take the GPU simulation past its memory limit of {limit} bytes")]
+    MemoryLimit {
+        /// What was being made.
+        what: String,
+        /// In bytes.
+        limit: u64,
+    },
+    /// The driver refused some work, such as a shader that is too much for its compiler.
+    #[error("the GPU's driver refused: {0}")]
+    Refused(String),
     /// The device has no memory left.
     #[error("the GPU is out of memory")]
     OutOfMemory,

@@ -19,6 +19,7 @@ pub struct Statistics {
     pub buffers_created: usize,
 }
 
+#[derive(Debug)]
 pub(crate) struct Link {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,

@@ -24,7 +24,7 @@ pub(crate) struct RecordSource {
 /// Records whose number only the device knows. The draw's instance index is the record's.
 #[derive(Clone, Debug)]
 pub(crate) struct DeviceBatch {
-    /// As in [`Batch::material`](brisance_sim::Batch::material).
+    /// `None` if it mixes materials, which are then common but for being soft or lit, or only distort.
     pub material: Option<u32>,
     /// Whether any of the records may be a ribbon's joint.
     pub has_ribbons: bool,

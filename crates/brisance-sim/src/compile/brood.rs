@@ -4,7 +4,7 @@ use brisance_kernel::{Interval, Kernel, Place, UNBOUNDED};
 
 use super::formulas::Formulas;
 use super::plan::{Plan, ROOT};
-use super::timing::owed_slot;
+use super::timing::{MOST_ASKED, owed_slot};
 use crate::language::{Context, Input, Row, Slot, Transient};
 
 /// A bound on the count of an emitter that particles carry.
@@ -50,7 +50,7 @@ pub fn broods<'g>(cx: &Context<'g>, plan: &Plan<'g>, formulas: &Formulas<'g>) ->
 
 impl Brood {
     /// The most that one source asks for in a tick, given the range of each value of the instances' rows.
-    pub fn most(&self, row: impl Fn(usize, usize) -> Interval, scratch: &mut Vec<Interval>) -> u32 {
+    pub fn most(&self, row: impl Fn(usize, usize) -> Interval, scratch: &mut Vec<Interval>) -> Option<u32> {
         let input = |place| match place {
             Place::Uniform(index) => match self.inputs[index] {
                 Known::Row(index, component) => row(index, component),
@@ -59,6 +59,6 @@ impl Brood {
             _ => UNBOUNDED,
         };
         self.kernel.bound(input, scratch);
-        scratch[0][1] as u32
+        (scratch[0][1] < MOST_ASKED).then_some(scratch[0][1] as u32)
     }
 }

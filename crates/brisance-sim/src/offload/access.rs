@@ -144,6 +144,10 @@ impl RemoteEffect<'_> {
         self.0.insists_on_gpu()
     }
 
+    pub fn has_orders(&self) -> bool {
+        self.0.remote.as_ref().is_some_and(|remote| !remote.journal.orders.is_empty())
+    }
+
     /// Exchanges its journal for `journal`, which is emptied. Returns its number, and whether bounds are wanted.
     pub fn take_journal(&mut self, journal: &mut Journal) -> (u64, bool) {
         journal.orders.clear();
@@ -155,7 +159,7 @@ impl RemoteEffect<'_> {
         })
     }
 
-    /// An effect that has nothing left on the device leaves it, unless the host has insisted.
+    /// An effect that has nothing left on the device leaves it, unless the host has insisted and it is still playing.
     pub fn report(&mut self, report: Report) {
         let (insists, system) = (self.insists_on_gpu(), &mut *self.0);
         let Some(remote) = &mut system.remote else { return };
@@ -168,7 +172,8 @@ impl RemoteEffect<'_> {
                 system.emptied.push(slot);
             }
         }
-        if !insists && report.journal == remote.taken && remote.fed_in.iter().all(|&fed_in| fed_in == 0) {
+        let is_over = !insists || system.pools.iter().all(|pool| pool.len == 0);
+        if is_over && remote.fed_in.iter().all(|&fed_in| fed_in == 0) {
             system.leave_gpu();
         }
     }

@@ -13,8 +13,8 @@ use crate::runtime::{Instances, System};
 /// Something for the device to do. Ranges are of [`Journal::words`].
 #[derive(Clone, Debug)]
 pub enum Order {
-    /// Tables must now hold this many instances. All rows are sent again.
-    Slots(usize),
+    /// Tables must now hold so many instances, with so many rows each. All rows are sent again.
+    Slots { slots: usize, rows: usize },
     /// New values for a row, from a slot on.
     Row { row: usize, first_slot: usize, words: Range<usize> },
     /// A word for each slot, which is not 0 if its particles are to go.
@@ -25,8 +25,8 @@ pub enum Order {
     Tick { uniforms: Uniforms, instances: usize },
     /// A pool moves to the device: its columns, one after another, and how many particles each slot has.
     Adopt { pool: usize, columns: Range<usize>, live: Range<usize> },
-    /// The most that one of the device's particles asks of an emitter in this tick.
-    Brood { emitter: usize, most: u32 },
+    /// The most that one of the device's particles asks of an emitter in this tick, if that has a bound.
+    Brood { emitter: usize, most: Option<u32> },
     /// Every pool on the device takes its update, in the general form or the plain one.
     Update { general: bool },
     /// Requests from the CPU's particles, for at most so many births.
@@ -102,7 +102,7 @@ impl Remote {
         if self.fed_in.len() < instances.slots.len() {
             self.fed_in.resize(instances.slots.len().next_power_of_two().max(64), 0);
             self.sent = vec![Vec::new(); instances.rows.len()];
-            self.journal.orders.push(Order::Slots(self.fed_in.len()));
+            self.journal.orders.push(Order::Slots { slots: self.fed_in.len(), rows: self.sent.len() });
         }
     }
 

@@ -15,8 +15,8 @@ pub use journal::{Journal, Order, Remote};
 pub use placing::{Backend, LayerPlacement, Placing};
 pub use view::{RemoteFrame, RemoteLayer};
 
-pub use crate::compile::compile_with_ids;
 pub use crate::compile::program::*;
+pub use crate::compile::{ROOT, compile_with_ids};
 use crate::language::Uniform;
 
 /// The values that are the same for a whole pass.

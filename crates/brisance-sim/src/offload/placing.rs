@@ -148,7 +148,7 @@ fn own_reason(programs: &Programs, pool: usize) -> Option<&'static str> {
         let first = &programs.sprites[group.sprites[0]].material;
         sprites().any(|sprite| sprite.pool == pool)
             && !sprites().all(|sprite| sprite.material == *first)
-            && !sprites().all(|sprite| sprite.material.is_common())
+            && !sprites().all(|sprite| sprite.material.mixes_on_gpu())
     });
     let reasons = [
         (pool == ROOT, "it is the instance"),

@@ -12,6 +12,7 @@ pub struct RemoteFrame<'a> {
     /// A run is one group of one instance. For each, in drawing order, how many of the CPU's sprites come before it.
     pub runs: &'a [u32],
     /// The batches of the whole frame, in which each of the CPU's sprites and each run counts as one.
+    /// Those without a material may also have soft, lit and distorting sprites.
     pub batches: &'a [Batch],
 }
 
@@ -20,9 +21,8 @@ pub struct RemoteFrame<'a> {
 pub struct RemoteLayer<'a> {
     /// Which effect's: see [`RemoteEffect::stay`](super::RemoteEffect::stay).
     pub stay: u64,
-    /// An index into its sprite programs, and into one's `view`.
+    /// An index into its sprite programs.
     pub sprite: usize,
-    pub view: usize,
     pub uniforms: Uniforms,
     pub rows: &'a [Vec<[u32; 4]>],
     /// For each slot, its run; at least [`RemoteLayer::HIDDEN`] if it is not shown.

@@ -172,15 +172,15 @@ impl Layout {
         sprites: &[SpriteRecord],
         styles: &[Style],
         materials: &[Arc<Material>],
-        common: &[bool],
+        [common, mixing_on_gpu]: &[Vec<bool>; 2],
     ) {
         let joiner = Joiner { sprites, styles, materials, common };
         joiner.join(self.runs.iter().filter(|run| !run.sprites.is_empty()), &mut self.batches);
-        let all = self.runs.iter().filter(|run| !run.sprites.is_empty() || run.remote);
-        joiner.join(
-            all.take(if self.remote_runs.is_empty() { 0 } else { usize::MAX }),
-            &mut self.joint_batches,
-        );
+        self.joint_batches.clear();
+        if !self.remote_runs.is_empty() {
+            let all = self.runs.iter().filter(|run| !run.sprites.is_empty() || run.remote);
+            Joiner { common: mixing_on_gpu, ..joiner }.join(all, &mut self.joint_batches);
+        }
     }
 }
 

@@ -60,8 +60,8 @@ struct EffectView {
 pub struct View {
     effects: Vec<EffectView>,
     materials: Vec<Arc<Material>>,
-    /// For each material, [`Material::is_common`].
-    common: Vec<bool>,
+    /// For each material, whether it can be in a mixed batch of a frame, and in one on the GPU.
+    mixes: [Vec<bool>; 2],
     styles: Vec<Style>,
     models: Vec<ModelUse>,
     meshes: Vec<MeshInstance>,
@@ -83,7 +83,8 @@ impl View {
         let mut style = |style: Style, material: &Arc<Material>| {
             let index = self.materials.iter().position(|known| known == material).unwrap_or_else(|| {
                 self.materials.push(material.clone());
-                self.common.push(material.is_common());
+                self.mixes[0].push(material.is_common());
+                self.mixes[1].push(material.mixes_on_gpu());
                 self.materials.len() - 1
             });
             Style { material: index as u32, ..style }
@@ -183,7 +184,7 @@ impl View {
         }
         self.layout.plan(&self.effects, systems, camera);
         self.writer.write(&self.effects, systems, &mut self.layout, workers);
-        self.layout.join(self.writer.sprites(self.layout.len), &self.styles, &self.materials, &self.common);
+        self.layout.join(self.writer.sprites(self.layout.len), &self.styles, &self.materials, &self.mixes);
         self.last_frame()
     }
 

@@ -18,7 +18,6 @@ impl View {
                     layers.push(RemoteLayer {
                         stay,
                         sprite: index,
-                        view: usize::from(system.instances.scaled > 0),
                         uniforms,
                         rows: &system.instances.rows,
                         runs: &destination.cursors,

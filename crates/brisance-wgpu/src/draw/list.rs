@@ -109,6 +109,8 @@ impl<'a> Lister<'a> {
             }
         }
         self.flush(pending);
+        let mut shared = self.lists.materials.iter().flatten().filter(|used| used.first_pass.is_none());
+        let mixed = Used { needs_full: shared.any(|used| used.needs_full), ..mixed };
         batches.iter().for_each(|batch| self.add_device(batch, mixed));
         for pass in &mut self.lists.passes {
             if let Some((span, pipeline)) = pass.span.take().zip(pass.pipeline.take()) {
@@ -262,15 +264,27 @@ impl<'a> Lister<'a> {
     fn add_device(&mut self, batch: &DeviceBatch, mixed: Used) {
         let Some(used) = self.used(batch.material, mixed) else { return };
         let geometry = Geometry::Device(&batch.source, batch.has_ribbons);
-        let Some((material, first)) = batch.material.zip(used.first_pass) else {
+        if used.first_pass.is_none() {
             let shading = if used.needs_full || batch.has_ribbons { Shading::Full } else { Shading::Lean };
             let pipeline = self.pipeline(geometry, shading);
-            return self.draws.blended.push(Draw {
-                pipeline,
-                offset: 0,
-                items: Items::Device(batch.clone()),
-            });
+            self.draws.blended.push(Draw { pipeline, offset: 0, items: Items::Device(batch.clone()) });
+        }
+        let materials = self.frame.materials;
+        match batch.material {
+            Some(material) => self.add_device_passes(batch, material),
+            None => (0..)
+                .zip(materials)
+                .filter(|(_, material)| matches!(&material.passes[..], [pass] if pass.distortion.is_some()))
+                .for_each(|(material, _)| self.add_device_passes(batch, material)),
+        }
+    }
+
+    /// Draws a batch with a material's own pipelines, if it has any and is in use.
+    fn add_device_passes(&mut self, batch: &DeviceBatch, material: u32) {
+        let Some(Used { first_pass: Some(first), .. }) = self.lists.materials[material as usize] else {
+            return;
         };
+        let geometry = Geometry::Device(&batch.source, batch.has_ribbons);
         for pass in 0..self.frame.materials[material as usize].passes.len() {
             let (reading, offset) = (self.reading(material, pass), self.lists.passes[first + pass].offset);
             let draw = Draw {

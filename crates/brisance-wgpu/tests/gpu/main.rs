@@ -7,6 +7,7 @@ mod costs;
 mod features;
 mod hosts;
 mod shots;
+mod simulation;
 #[path = "../../../brisance-raster/tests/it/stage.rs"]
 mod sketch;
 

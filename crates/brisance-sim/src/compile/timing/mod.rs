@@ -16,7 +16,7 @@ use super::step::emitter_key;
 use crate::language::{Draws, Input, Lowered, Scope, Seeds, Slot, Transient, Vector, Writable};
 
 /// The most births of one source in one tick, which keeps sums of counts from overflowing.
-const MOST_ASKED: f32 = 1e9;
+pub const MOST_ASKED: f32 = 1e9;
 
 /// The state that emitters keep besides the user's, which is numbered after it.
 #[derive(Clone, Copy)]
