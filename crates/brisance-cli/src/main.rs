@@ -1,5 +1,6 @@
 //! The `brisance` command: a thin front over the library of that name.
 
+mod backend;
 mod commands;
 mod failure;
 mod pick;

@@ -52,7 +52,7 @@ pub mod shared {
     pub use crate::bloom::{Excess, halved, weights};
     pub use crate::film::Developer;
     pub use crate::ground::Floor;
-    pub use crate::mesh::{MeshPass, Meshes, Patch};
+    pub use crate::mesh::{MeshPass, Meshes, Patch, SOLID, mesh_color};
     pub use crate::order::{Order, Run};
     pub use crate::reading::{Over, Reading, image_at, transform_at};
     pub use crate::surroundings::{Lamp, choose_lamps};

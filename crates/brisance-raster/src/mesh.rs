@@ -15,7 +15,7 @@ use crate::view::View;
 use crate::{Assets, DrawError, MAX_MESH_SIZE, Scene};
 
 /// Faces with less alpha than this are sorted, and hide nothing.
-const SOLID: f32 = 0.998;
+pub const SOLID: f32 = 0.998;
 
 struct Vertex {
     corner: Corner,
@@ -98,7 +98,7 @@ impl Meshes {
                 return Err(DrawError::Meshes);
             }
             model.pose(&frame.placement(instance, &model), &mut self.pose);
-            let tint = convert(scene, instance.color, used.color_space);
+            let tint = mesh_color(scene, instance.color, used.color_space);
             self.add_pose(&model, instance.model, tint, view, scene);
         }
         self.translucent.sort_by(|a, b| b.depth.total_cmp(&a.depth));
@@ -122,7 +122,7 @@ impl Meshes {
             corner: Corner {
                 point: view.project(vertex.position),
                 uv: vertex.uv,
-                color: convert(scene, vertex.color, space),
+                color: mesh_color(scene, vertex.color, space),
             },
             position: vertex.position.into(),
             normal: vertex.normal.into(),
@@ -130,7 +130,7 @@ impl Meshes {
         for index in 0..self.pose.runs.len() {
             let run = self.pose.runs[index].clone();
             let material = &model.data().materials[run.material];
-            let tint = tint * convert(scene, material.color, space);
+            let tint = tint * mesh_color(scene, material.color, space);
             self.tints.push(tint);
             let faces = self.add_faces(run.triangles, first_vertex, material.pass.cull, view);
             let corners = || {
@@ -214,8 +214,8 @@ impl Meshes {
     }
 }
 
-/// White, which most vertices are, needs no converting.
-fn convert(scene: &Scene, color: [f32; 4], from: ColorSpace) -> Vec4 {
+/// A colour of a mesh, in the scene's space. White, which most vertices are, needs no converting.
+pub fn mesh_color(scene: &Scene, color: [f32; 4], from: ColorSpace) -> Vec4 {
     let color = Vec4::from(color).max(Vec4::ZERO).min(Vec3::splat(f32::MAX).extend(1.0));
     if color.truncate() == Vec3::ONE { color } else { scene.convert(color.into(), from).into() }
 }

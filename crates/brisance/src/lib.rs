@@ -67,6 +67,9 @@ pub use staging::WriteError;
 /// The manual's Rust examples.
 #[cfg(all(doctest, feature = "ogre", feature = "render"))]
 mod manual {
+    #[cfg(feature = "gpu")]
+    #[doc = include_str!("../../../docs/gpu.md")]
+    struct Gpu;
     #[doc = include_str!("../../../docs/library.md")]
     struct Library;
     #[doc = include_str!("../../../docs/ogre.md")]

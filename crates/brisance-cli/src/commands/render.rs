@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use brisance::render::{self, Background, Format, Output, Request, Show, When};
-use brisance::{Effect, Image};
+use brisance::{Effect, Image, Settings};
 
+use crate::backend::Choice;
 use crate::failure::Outcome;
 use crate::pick::Pick;
 use crate::play::Play;
@@ -65,6 +66,9 @@ pub struct Render {
     play: Play,
 
     #[command(flatten)]
+    backend: Choice,
+
+    #[command(flatten)]
     sources: Sources,
 }
 
@@ -77,7 +81,11 @@ impl Render {
         let picked = self.pick.together(&library)?;
         self.play.check_params(&picked.playable)?;
 
-        let mut show = Show::new(&library, self.viewing.settings(&self.play));
+        let settings = Settings { backend: self.backend.placement(), ..self.viewing.settings(&self.play) };
+        let mut show = Show::new(&library, settings);
+        if let Some(gpu) = self.backend.open()? {
+            show.use_gpu(&gpu.device, &gpu.queue);
+        }
         let mut effects = Vec::new();
         for entry in &picked.playable {
             effects.push(library.get(&entry.name)?);

@@ -348,3 +348,13 @@ fn later_frames_of_an_older_sequence_are_kept_and_mentioned() {
     render(1).says("2 later frames").says("02.png");
     assert!(project.path("f/03.png").exists());
 }
+
+#[test]
+fn without_a_gpu_the_gpu_backend_says_so_and_writes_nothing() {
+    let project = Project::with(&[]);
+    let mut command = project.command("render fire --at 1 --backend gpu -o fire.png");
+    let run = crate::Run::from(command.env("WGPU_BACKEND", "noop").output().unwrap());
+    assert_eq!(run.status, 1, "{}", run.err);
+    assert!(run.err.contains("no GPU can be used") && run.err.contains("--backend cpu"), "{}", run.err);
+    assert!(!project.path("fire.png").exists());
+}

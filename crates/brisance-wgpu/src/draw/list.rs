@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Target;
 use super::pipelines::Pipelines;
+use super::rigid::Rigids;
 use super::shader::{Geometry, Shading};
 use super::table::{Coat, Images, Table, Wearer, is_shared};
 use super::view::{Draw, Draws, Items};
@@ -21,10 +22,10 @@ const LONG_RUN: usize = 1 << 14;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct FaceVertex {
-    position: [f32; 3],
-    normal: [f32; 3],
-    uv: [f32; 2],
-    color: [f32; 4],
+    pub position: [f32; 3],
+    pub normal: [f32; 3],
+    pub uv: [f32; 2],
+    pub color: [f32; 4],
 }
 
 /// What is known of a material that some style uses.
@@ -67,6 +68,7 @@ pub struct Lister<'a> {
     pub target: &'a Target,
     pub scene: &'a Scene,
     pub meshes: &'a Meshes,
+    pub rigids: &'a Rigids,
     pub images: Images<'a>,
     pub pipelines: &'a mut Pipelines,
     pub lists: &'a mut Lists,
@@ -79,6 +81,7 @@ pub struct Lister<'a> {
 impl<'a> Lister<'a> {
     pub fn list(mut self, runs: &[Run], batches: &[DeviceBatch]) -> Result<(), Error> {
         self.fill_table()?;
+        self.add_copies()?;
         let mut common =
             self.lists.materials.iter().zip(self.frame.materials).filter(|used| used.1.is_common());
         let mixed = Used {
@@ -163,7 +166,6 @@ impl<'a> Lister<'a> {
     }
 
     fn add_pass(&mut self, reading: &Reading, wearer: Wearer) -> Result<Coat, Error> {
-        super::check_stages(reading.pass)?;
         let (coat, offset) = self.lists.table.add_pass(reading, wearer, &mut self.images)?;
         self.lists.passes.push(OwnPass { offset, pipeline: None, span: None });
         Ok(coat)
@@ -235,12 +237,27 @@ impl<'a> Lister<'a> {
         }
     }
 
+    fn add_copies(&mut self) -> Result<(), Error> {
+        for ((model, body), is_mirrored, instances) in self.rigids.groups() {
+            for (material, windings) in &body.runs {
+                let reading = Reading::new(
+                    &model.data().materials[*material].pass,
+                    model.data().color_space,
+                    self.scene,
+                );
+                let (_, offset) = self.lists.table.add_pass(&reading, Wearer::Faces, &mut self.images)?;
+                let (buffer, vertices) = (body.vertices.clone(), windings[usize::from(is_mirrored)].clone());
+                let items = Items::Copies { buffer, vertices, instances: instances.clone() };
+                let pipeline = self.pipeline(Geometry::Copies, Shading::Own(reading));
+                self.draws.solid.push(Draw { pipeline, offset, items });
+            }
+        }
+        Ok(())
+    }
+
     fn add_faces(&mut self, faces: Range<usize>, index: usize) {
         let (meshes, start) = (self.meshes, self.lists.vertices.len() as u32);
         let ((pass, color_space), is_solid) = (meshes.passes[index].pass(), meshes.passes[index].is_solid);
-        if pass.distortion.is_some() {
-            return;
-        }
         self.lists.vertices.extend(faces.flat_map(|face| {
             let (corners, positions, normals) =
                 (meshes.corners(face), meshes.positions(face), meshes.normals(face));

@@ -6,6 +6,7 @@ use wgpu::BufferUsages;
 use super::eye::{Eye, Lamps};
 use super::flags::TABLE_WIDTH;
 use super::list::Lists;
+use super::rigid::Instance;
 use super::table::PASS_SIZE;
 use crate::Error;
 use crate::link::{Link, Shape, size_of_view};
@@ -71,6 +72,7 @@ pub struct Memory {
     pub passes: Option<wgpu::Buffer>,
     pub records: Option<wgpu::Buffer>,
     pub vertices: Option<wgpu::Buffer>,
+    pub copies: Option<wgpu::Buffer>,
     pub has_scene_depth: bool,
     table: Option<wgpu::TextureView>,
     frame_group: Bound<[wgpu::TextureView; 2]>,
@@ -87,6 +89,7 @@ impl Memory {
         link: &mut Link,
         sprites: &[SpriteRecord],
         lists: &Lists,
+        copies: &[Instance],
     ) -> Result<(), Error> {
         let (record, sprites) = (size_of::<SpriteRecord>(), bytemuck::cast_slice::<_, u8>(sprites));
         if !sprites.is_empty() {
@@ -96,11 +99,14 @@ impl Memory {
             link.write(records, RECORDS_BEFORE * record, sprites);
             link.write(records, end, bytemuck::bytes_of(&SpriteRecord::default()));
         }
-        let faces = bytemuck::cast_slice::<_, u8>(&lists.vertices);
-        if !faces.is_empty() {
-            let vertices =
-                link.reserve(&mut self.vertices, "a frame's meshes", faces.len(), BufferUsages::VERTEX)?;
-            link.write(vertices, 0, faces);
+        let meshes: [&[u8]; 2] = [bytemuck::cast_slice(&lists.vertices), bytemuck::cast_slice(copies)];
+        for (buffer, bytes) in [&mut self.vertices, &mut self.copies]
+            .into_iter()
+            .zip(meshes)
+            .filter(|(_, bytes)| !bytes.is_empty())
+        {
+            let buffer = link.reserve(buffer, "a frame's meshes", bytes.len(), BufferUsages::VERTEX)?;
+            link.write(buffer, 0, bytes);
         }
         Ok(())
     }

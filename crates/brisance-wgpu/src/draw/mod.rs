@@ -8,6 +8,7 @@ mod flags;
 mod list;
 mod memory;
 mod pipelines;
+mod rigid;
 pub(crate) mod screen;
 pub(crate) mod shader;
 mod shelves;
@@ -17,10 +18,9 @@ mod view;
 
 use std::sync::Arc;
 
-use brisance_effect::Pass;
 use brisance_raster::shared::{self, Lamp, Meshes, Order, Reading, choose_lamps};
 use brisance_raster::{Assets, check_size};
-use brisance_sim::{Material, ModelUse};
+use brisance_sim::{Frame, Material, ModelUse};
 
 use crate::link::{Link, Shape, size_of_view};
 use crate::records::RecordSource;
@@ -30,9 +30,10 @@ use eye::{Eye, Lamps};
 use list::{Lister, Lists};
 use memory::Borrowed;
 use pipelines::Pipelines;
+use rigid::Rigids;
 use screen::Steps;
 use shader::{Geometry, Shading};
-use table::{Images, is_shared};
+use table::{Images, Wearer, is_shared};
 pub use target::{Attachments, Options, Target};
 pub use view::View;
 
@@ -48,6 +49,7 @@ pub struct Renderer {
     sampler: wgpu::Sampler,
     /// What stands in for scene depths with one sample, and with several.
     no_depths: [Option<wgpu::TextureView>; 2],
+    rigids: Rigids,
     meshes: Meshes,
     order: Order,
     lamps: Vec<Lamp>,
@@ -69,6 +71,7 @@ impl Renderer {
                 ..Default::default()
             }),
             no_depths: [None, None],
+            rigids: Rigids::default(),
             meshes: Meshes::default(),
             order: Order::default(),
             lamps: Vec::new(),
@@ -100,19 +103,16 @@ impl Renderer {
                 }
             }
         }
-        for model in models.iter().filter_map(|used| assets.model(&used.name)) {
+        for used in models {
+            let Some(model) = assets.model(&used.name) else { continue };
+            let is_rigid = self.rigids.get(&mut self.link, used, &scene, assets)?.is_some();
             for material in &model.data().materials {
                 let reading = Reading::new(&material.pass, model.data().color_space, &scene);
-                check_stages(reading.pass)?;
+                table::check(reading.pass, Wearer::Faces)?;
                 self.load(&reading, assets)?;
-                for is_solid in [false, material.pass.depth_write] {
-                    self.pipelines.get(
-                        &mut self.link,
-                        target,
-                        Geometry::Faces(is_solid),
-                        Shading::Own(reading),
-                        false,
-                    );
+                let posed = [false, material.pass.depth_write].map(Geometry::Faces);
+                for geometry in posed.into_iter().chain(is_rigid.then_some(Geometry::Copies)) {
+                    self.pipelines.get(&mut self.link, target, geometry, Shading::Own(reading), false);
                 }
             }
         }
@@ -144,9 +144,9 @@ impl Renderer {
         self.upload_over(view, frame.into(), options, assets, None)
     }
 
-    /// Frees the textures. Those of later frames are uploaded again.
+    /// Frees the textures and models. Those of later frames are uploaded again.
     pub fn forget_assets(&mut self) {
-        (self.atlas, self.meshes) = Default::default();
+        (self.atlas, self.rigids, self.meshes) = Default::default();
     }
 
     /// How many pipelines it has compiled in all.
@@ -187,7 +187,8 @@ impl Renderer {
         check_size(frame.camera.viewport)?;
         self.atlas.tidy();
         let lens = shared::View::new(frame);
-        self.meshes.set(frame, &lens, &scene, assets)?;
+        self.rigids.pick(&mut self.link, frame, &scene, assets)?;
+        self.meshes.set(&Frame { meshes: &self.rigids.rest, ..*frame }, &lens, &scene, assets)?;
         // Solid faces may come in any order, and this one gives a draw for each material.
         self.meshes.solid.sort_unstable_by_key(|patch| (patch.pass, patch.faces.start));
         let lister = Lister {
@@ -195,6 +196,7 @@ impl Renderer {
             target: &target,
             scene: &scene,
             meshes: &self.meshes,
+            rigids: &self.rigids,
             images: Images { link: &mut self.link, atlas: &mut self.atlas, assets },
             pipelines: &mut self.pipelines,
             lists: &mut self.lists,
@@ -203,7 +205,7 @@ impl Renderer {
             has_ground: ground_level.is_some(),
         };
         lister.list(self.order.of(frame, &lens, &self.meshes), batches)?;
-        view.memory.write_geometry(&mut self.link, frame.sprites, &self.lists)?;
+        view.memory.write_geometry(&mut self.link, frame.sprites, &self.lists, &self.rigids.instances)?;
 
         choose_lamps(frame, &scene, &lens, &mut self.lamps);
         let (atlas, depths) = (self.atlas.view(&mut self.link)?, self.depths(&target, options)?);
@@ -246,7 +248,7 @@ impl Renderer {
             |shading| drop(self.pipelines.get(&mut self.link, target, geometry, shading, false));
         match material.filter(|material| !is_shared(material, &scene)) {
             Some(material) => material.passes.iter().try_for_each(|pass| {
-                check_stages(pass)
+                table::check(pass, Wearer::Sprites(None))
                     .map(|()| compile(Shading::Own(Reading::new(pass, material.color_space, &scene))))
             }),
             None => {
@@ -266,10 +268,4 @@ impl Renderer {
             reading.pass.textures.iter().flat_map(|stage| stage.images.iter().map(move |name| (name, stage)));
         all.try_for_each(|(name, stage)| images.get(Some(name), reading, stage).map(drop))
     }
-}
-
-/// Effects are checked for this as they are read, but models and frames can be made by hand.
-fn check_stages(pass: &Pass) -> Result<(), Error> {
-    let fits = pass.textures.len() <= flags::MAX_STAGES as usize;
-    if fits { Ok(()) } else { Err(Error::Usage("a pass has more texture stages than an effect may")) }
 }

@@ -10,6 +10,7 @@ use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
 use super::Target;
 use super::blend::{ADDING, blend_state, depth_compare};
 use super::list::FaceVertex;
+use super::rigid::Instance;
 use super::shader::{self, Geometry, Shading};
 use super::table::PASS_SIZE;
 use crate::link::Link;
@@ -27,6 +28,11 @@ const FACES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: size_of::<FaceVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4],
+};
+const COPIES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Instance>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x4, 6 => Float32x3, 7 => Float32x4],
 };
 
 /// What a pipeline has besides its shader.
@@ -209,6 +215,7 @@ impl State {
             (Geometry::Records, _) => (&records, TriangleStrip),
             (Geometry::Device(..), _) => (&[], TriangleStrip),
             (Geometry::Faces(_), _) => (&[FACES], TriangleList),
+            (Geometry::Copies, _) => (&[FACES, COPIES], TriangleList),
         };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("effects"),

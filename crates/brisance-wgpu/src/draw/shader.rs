@@ -19,8 +19,10 @@ pub enum Geometry<'a> {
     Records,
     /// Records on the device, and whether any may be a ribbon's joint.
     Device(&'a RecordSource, bool),
-    /// Meshes, and whether they are solid.
+    /// Meshes that were posed on the CPU, and whether they are solid.
     Faces(bool),
+    /// Copies of a rigid model.
+    Copies,
 }
 
 /// How fragments are coloured.
@@ -42,12 +44,15 @@ pub fn write_heading(
     shading: Shading,
 ) -> fmt::Result {
     let own = if let Shading::Own(reading) = shading { Some(reading) } else { None };
-    let (fade, is_face) =
-        (own.as_ref().map_or(Fade::Premultiplied, Fade::of), matches!(geometry, Geometry::Faces(_)));
+    let (fade, is_face) = (
+        own.as_ref().map_or(Fade::Premultiplied, Fade::of),
+        matches!(geometry, Geometry::Faces(_) | Geometry::Copies),
+    );
     let switches = [
         ("IS_LEAN", matches!(shading, Shading::Lean)),
         ("IS_SHARED", own.is_none()),
         ("IS_FACE", is_face),
+        ("IS_COPY", matches!(geometry, Geometry::Copies)),
         ("IS_PREMULTIPLIED", fade == Fade::Premultiplied),
         ("IS_ALL_OR_NOTHING", fade == Fade::AllOrNothing),
         ("HAS_RIBBONS", !matches!(geometry, Geometry::Device(_, false))),
@@ -153,11 +158,12 @@ pub fn assemble(heading: &str, geometry: Geometry, shading: Shading) -> String {
         Geometry::Device(source, _) => {
             parts.extend([&*source.wgsl, include_str!("shaders/device_records.wgsl")])
         }
-        Geometry::Faces(_) => {}
+        Geometry::Faces(_) => parts.push(include_str!("shaders/posed.wgsl")),
+        Geometry::Copies => parts.push(include_str!("shaders/rigid.wgsl")),
     }
     let (quad, fragment) = (include_str!("shaders/quad.wgsl"), include_str!("shaders/fragment.wgsl"));
     match geometry {
-        Geometry::Faces(_) => parts.extend([include_str!("shaders/face.wgsl"), fragment]),
+        Geometry::Faces(_) | Geometry::Copies => parts.extend([include_str!("shaders/face.wgsl"), fragment]),
         _ if is_lean => parts.extend([quad, include_str!("shaders/lean.wgsl")]),
         _ => parts.extend([
             quad,

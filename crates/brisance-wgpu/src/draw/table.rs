@@ -1,7 +1,7 @@
 //! A frame's styles and passes, as `tables.wgsl` and `quad.wgsl` read them.
 
 use brisance_effect::{
-    Blend, BlendFactor, ColorSource, ColorSpace, Compare, Cull, Facing, Lighting, Spin, TextureStage,
+    Blend, BlendFactor, ColorSource, ColorSpace, Compare, Cull, Facing, Lighting, Pass, Spin, TextureStage,
 };
 use brisance_raster::shared::{Reading, image_at, transform_at};
 use brisance_raster::{Assets, Scene};
@@ -82,6 +82,17 @@ pub enum Wearer {
     /// The sprites whose styles have this coat; or its own, if it is their first.
     Sprites(Option<u32>),
     Faces,
+}
+
+/// Readers never make a pass that fails this, but models and frames can be made by hand.
+pub fn check(pass: &Pass, wearer: Wearer) -> Result<(), Error> {
+    if pass.textures.len() > flags::MAX_STAGES as usize {
+        Err(Error::Usage("a pass has more texture stages than an effect may"))
+    } else if pass.distortion.is_some() && matches!(wearer, Wearer::Faces) {
+        Err(Error::Usage("the material of a model cannot distort"))
+    } else {
+        Ok(())
+    }
 }
 
 #[derive(Default)]
@@ -181,6 +192,7 @@ impl Table {
         wearer: Wearer,
         images: &mut Images,
     ) -> Result<(Coat, u32), Error> {
+        check(reading.pass, wearer)?;
         let (pass, coat) = (reading.pass, self.add_coat(reading, wearer, images)?);
         let (fades, neutral) = match Fade::of(reading) {
             Fade::Towards { fades, neutral } => (fades, neutral),

@@ -22,6 +22,11 @@ pub(super) enum Items {
     Sprites(Range<u32>),
     /// By their vertices.
     Faces(Range<u32>),
+    Copies {
+        buffer: wgpu::Buffer,
+        vertices: Range<u32>,
+        instances: Range<u32>,
+    },
     Device(DeviceBatch),
 }
 
@@ -133,33 +138,36 @@ impl View {
         draws: &[Draw],
         passes: Option<&wgpu::BindGroup>,
     ) {
-        let Memory { records, vertices, .. } = &self.memory;
         let Some([frame, lent]) = self.memory.groups().filter(|_| !draws.is_empty()) else { return };
         pass.set_bind_group(0, frame, &[]);
         let mut has_records = false;
         for draw in draws {
             pass.set_pipeline(&draw.pipeline);
             pass.set_bind_group(1, passes.unwrap_or(lent), &[draw.offset]);
-            match (&draw.items, records, vertices) {
-                (Items::Sprites(sprites), Some(records), _) => {
-                    if !std::mem::replace(&mut has_records, true) {
-                        for (slot, neighbour) in (0..).zip([0, 1, -1, -2]) {
-                            let first =
-                                RECORDS_BEFORE.saturating_add_signed(neighbour) * size_of::<SpriteRecord>();
-                            pass.set_vertex_buffer(slot, records.slice(first as u64..));
-                        }
+            let had_records = std::mem::replace(&mut has_records, matches!(draw.items, Items::Sprites(_)));
+            match (&draw.items, &self.memory) {
+                (Items::Sprites(sprites), Memory { records: Some(records), .. }) => {
+                    for (slot, neighbour) in (0..).zip([0, 1, -1, -2]).filter(|_| !had_records) {
+                        let first =
+                            RECORDS_BEFORE.saturating_add_signed(neighbour) * size_of::<SpriteRecord>();
+                        pass.set_vertex_buffer(slot, records.slice(first as u64..));
                     }
                     pass.draw(0..4, sprites.clone());
                 }
-                (Items::Faces(faces), _, Some(vertices)) => {
-                    has_records = false;
+                (Items::Faces(faces), Memory { vertices: Some(vertices), .. }) => {
                     pass.set_vertex_buffer(0, vertices.slice(..));
                     pass.draw(faces.clone(), 0..1);
                 }
-                (Items::Device(batch), ..) => {
+                (Items::Copies { buffer, vertices, instances }, Memory { copies: Some(copies), .. }) => {
+                    pass.set_vertex_buffer(0, buffer.slice(..));
+                    pass.set_vertex_buffer(1, copies.slice(..));
+                    pass.draw(vertices.clone(), instances.clone());
+                }
+                (Items::Device(batch), _) => {
                     pass.set_bind_group(RECORD_GROUP, &batch.bind_group, &[batch.dynamic_offset]);
                     pass.draw_indirect(&batch.indirect, batch.indirect_offset);
                 }
+                // A buffer is missing only if nothing was written to it.
                 _ => {}
             }
         }

@@ -318,6 +318,47 @@ fn meshes_lights_softness_distortion_and_ground() {
 }
 
 #[test]
+fn meshes_and_sprites_are_turned_and_mirrored_in_a_space_of_either_hand() {
+    use brisance::effect::model::{self, ModelData};
+
+    let sphere = brisance::models::builtin("builtin:sphere").unwrap();
+    let two_sided = Pass {
+        cull: Cull::None,
+        textures: unmipped("waves").textures,
+        ..sphere.data().materials[0].pass.clone()
+    };
+    let materials = vec![model::Material { pass: two_sided, color: [1.0, 0.8, 0.6, 1.0] }];
+    let textured = ModelData { materials, ..sphere.data().clone() };
+    // A part that turns to the viewer keeps a model from being rigid.
+    let mut turning = rock().data().clone();
+    turning.parts[0].facing = Some(model::Facing::Upright);
+    let models = [rock(), Model::new(textured).unwrap(), Model::new(turning).unwrap()];
+
+    let mut sketch = sketch(ColorSpace::Linear);
+    for index in 0..12 {
+        let position = [(index % 4) as f32 * 3.0 - 4.5, (index / 4) as f32 * 3.0 - 3.5, -10.0];
+        let mesh = sketch.mesh(models[index / 4].clone(), position, [0.9, 0.5, 1.0, 1.0]);
+        let size = if index / 4 == 1 { 1.0 } else { 4.0 };
+        mesh.scale = [if index % 2 == 0 { size } else { -size }, size * 0.5, size * 1.3];
+        mesh.orientation = glam::Quat::from_euler(glam::EulerRot::XYZ, index as f32, 1.0, 0.3).into();
+    }
+    sketch.material([Pass { cull: Cull::Back, ..unmipped("odd") }]).facing = Facing::Across;
+    scatter(&mut sketch, 10, 1.5);
+    let gpu = gpu();
+    let mut stage = Stage::new(&gpu.device, &gpu.queue);
+    for left_handed in [false, true] {
+        let frame = brisance::Frame {
+            space: brisance::HostSpace { left_handed, ..Default::default() },
+            ..sketch.frame()
+        };
+        stage.draw(frame, &sketch.scene, &sketch).unwrap();
+        let expected =
+            brisance::raster::Renderer::new().draw(&frame, &sketch.scene, &sketch).unwrap().clone();
+        Tolerance::TIGHT.assert(&format!("left-handed {left_handed}"), stage.read().unwrap(), &expected);
+    }
+}
+
+#[test]
 fn more_lights_than_a_word_has_bits() {
     let mut sketch = everything(ColorSpace::Linear);
     sketch.lights.extend((0..300).map(|index| {

@@ -6,6 +6,7 @@ mod compare;
 mod costs;
 mod features;
 mod hosts;
+mod pictures;
 mod shots;
 mod simulation;
 #[path = "../../../brisance-raster/tests/it/stage.rs"]

@@ -14,6 +14,10 @@ pub enum Error {
     /// A frame was refused.
     #[error(transparent)]
     Draw(#[from] DrawError),
+    /// The GPU failed.
+    #[cfg(feature = "gpu")]
+    #[error(transparent)]
+    Gpu(#[from] brisance_wgpu::Error),
     /// A file or folder could not be written.
     #[error(transparent)]
     Write(#[from] WriteError),

@@ -1,4 +1,4 @@
-//! Plays effects to pictures, on the CPU.
+//! Plays effects to pictures: on the CPU, or with the `gpu` feature on a device.
 //!
 //! A [`Show`] holds the effects. It turns a [`Request`], in which the camera and the times may be left
 //! open, into a [`Shot`] in which everything is settled, and then draws that or saves it.
@@ -21,6 +21,8 @@ pub mod bake;
 mod error;
 mod framing;
 pub mod gallery;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod mix;
 mod output;
 mod request;

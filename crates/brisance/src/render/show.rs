@@ -5,6 +5,8 @@ use brisance_raster::{Light, Renderer, Scene};
 use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
 
 use super::framing::Budget;
+#[cfg(feature = "gpu")]
+use super::gpu::Projector;
 use super::{Error, Output, Request, Shot, framing, mix, output};
 use crate::Library;
 
@@ -24,6 +26,8 @@ pub struct Show<'a> {
     color_space: ColorSpace,
     hdr: bool,
     renderer: Renderer,
+    #[cfg(feature = "gpu")]
+    projector: Option<Projector>,
     /// Whether any layer has a sprite or a mesh, whether any has a light, and whether any has a sound.
     has_bodies: bool,
     has_lights: bool,
@@ -34,7 +38,7 @@ pub struct Show<'a> {
 pub(super) struct Playback {
     pub world: World,
     instances: Vec<InstanceId>,
-    time: f64,
+    pub time: f64,
     /// The work done, apart from births.
     work: u64,
 }
@@ -73,15 +77,19 @@ impl Playback {
         self.work + born.sum::<u64>() * BIRTH_WORK
     }
 
-    /// Hands over what the shot's camera sees at each of its moments.
-    fn follow<E>(mut self, shot: &Shot, mut take: impl FnMut(&Frame) -> Result<(), E>) -> Result<(), E> {
-        let camera = shot.camera();
+    /// The shot's camera, as it is shaken now.
+    pub fn camera(&mut self, shot: &Shot) -> Camera {
+        match self.world.shakes() {
+            shakes @ [_, ..] if shot.shake => shot.camera().shaken(shakes),
+            _ => shot.camera(),
+        }
+    }
+
+    /// Hands over what it sees at each of the shot's moments.
+    pub fn follow<E>(mut self, shot: &Shot, mut take: impl FnMut(&Frame) -> Result<(), E>) -> Result<(), E> {
         shot.times.moments().try_for_each(|time| {
             self.advance_to(time);
-            let camera = match self.world.shakes() {
-                shakes @ [_, ..] if shot.shake => camera.shaken(shakes),
-                _ => camera,
-            };
+            let camera = self.camera(shot);
             take(&self.world.frame(&camera))
         })
     }
@@ -105,10 +113,19 @@ impl<'a> Show<'a> {
             color_space: ColorSpace::Stored,
             hdr: false,
             renderer,
+            #[cfg(feature = "gpu")]
+            projector: None,
             has_bodies: false,
             has_lights: false,
             has_sounds: false,
         }
+    }
+
+    /// Has [`play`](Self::play), [`play_light`](Self::play_light) and [`save`](Self::save) draw on a GPU, and
+    /// simulate there as [`Settings::backend`] says. Shots are still planned on the CPU.
+    #[cfg(feature = "gpu")]
+    pub fn use_gpu(&mut self, device: &crate::gpu::wgpu::Device, queue: &crate::gpu::wgpu::Queue) {
+        self.projector = Some(Projector::new(device, queue));
     }
 
     /// Adds an instance of one of the library's effects.
@@ -171,8 +188,14 @@ impl<'a> Show<'a> {
         mut take: impl FnMut(Light) -> Result<(), E>,
     ) -> Result<(), E> {
         shot.times.check(shot.size)?;
-        let scene = self.scene(shot);
-        self.start().follow(shot, |frame| {
+        let (playback, scene) = (self.start(), self.scene(shot));
+        #[cfg(feature = "gpu")]
+        if let Some(projector) = &mut self.projector {
+            return projector.follow(playback, self.settings.backend, shot, |stage, frame| {
+                take(stage.draw_light(frame, &scene, self.library).map_err(Error::from)?)
+            });
+        }
+        playback.follow(shot, |frame| {
             take(self.renderer.draw_light(frame, &scene, self.library).map_err(Error::from)?)
         })
     }
@@ -183,7 +206,16 @@ impl<'a> Show<'a> {
         shot: &Shot,
         mut take: impl FnMut(&Image) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.start().follow(shot, |frame| take(self.draw(frame, shot)?))
+        let (playback, scene) = (self.start(), self.scene(shot));
+        #[cfg(feature = "gpu")]
+        if let Some(projector) = &mut self.projector {
+            return projector.follow(playback, self.settings.backend, shot, |stage, frame| {
+                stage.draw(frame, &scene, self.library).map_err(Error::from)?;
+                take(stage.read().map_err(Error::from)?)
+            });
+        }
+        playback
+            .follow(shot, |frame| take(self.renderer.draw(frame, &scene, self.library).map_err(Error::from)?))
     }
 
     /// Writes the shot's pictures, and then shows each to `progress`. On failure no file has changed.

@@ -1,18 +1,20 @@
-// The vertices of posed meshes. Their colours, and those of their lighting, are in the target's space.
+// The vertices of meshes. Their colours, and those of their lighting, are in the target's space.
 
-@vertex
-fn vertex(
+struct Corner {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
-) -> Fragment {
+}
+
+fn face_vertex(corner: Corner) -> Fragment {
+    let color = corner.color;
     let coat = coat_at(own.coat);
     var out: Fragment;
-    out.position = eye.clip_from_frame * vec4(position, 1.0);
-    out.place = position;
-    out.uv_and_offsets = vec4(uv, 0.0, 0.0);
-    out.shape = vec4(normal, 0.0);
+    out.position = eye.clip_from_frame * vec4(corner.position, 1.0);
+    out.place = corner.position;
+    out.uv_and_offsets = vec4(corner.uv, 0.0, 0.0);
+    out.shape = vec4(corner.normal, 0.0);
     out.edges = vec4(1.0, 1.0, 0.0, 0.0);
     out.flags_and_frame = vec2(coat.flags, 0u);
     out.base = color;
