@@ -4,6 +4,7 @@ mod agreement;
 mod births;
 mod faults;
 mod instances;
+mod pictures;
 mod placement;
 mod twins;
 
