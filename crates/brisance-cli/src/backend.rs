@@ -1,7 +1,7 @@
 //! The option that chooses between the CPU and a GPU.
 
-use brisance::Backend;
-use brisance_wgpu::Gpu;
+use brisance::{Backend, World};
+use brisance_wgpu::{Gpu, Simulator};
 
 use crate::failure::{Failure, Outcome};
 use crate::report;
@@ -25,6 +25,11 @@ impl Choice {
     /// Where layers are simulated.
     pub fn placement(&self) -> Backend {
         if self.backend == Kind::Gpu { Backend::Gpu } else { Backend::Cpu }
+    }
+
+    /// A simulator, if the GPU was chosen, with its device.
+    pub fn simulator(&self, world: &mut World) -> Outcome<Option<(Simulator, Gpu)>> {
+        self.open()?.map(|gpu| Ok((Simulator::new(&gpu.device, &gpu.queue, world)?, gpu))).transpose()
     }
 
     /// Opens the GPU, if it was chosen, and says which it is.

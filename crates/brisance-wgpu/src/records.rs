@@ -44,10 +44,18 @@ pub struct GpuFrame<'a> {
     pub frame: Frame<'a>,
     /// Drawn after the frame's meshes and batches, in this order. Their styles are the frame's.
     pub(crate) batches: &'a [DeviceBatch],
+    pub(crate) on_device: usize,
+}
+
+impl GpuFrame<'_> {
+    /// The CPU's sprites, and as many as the GPU last reported for the layers in view.
+    pub fn sprite_count(&self) -> usize {
+        self.frame.sprites.len() + self.on_device
+    }
 }
 
 impl<'a> From<Frame<'a>> for GpuFrame<'a> {
     fn from(frame: Frame<'a>) -> Self {
-        Self { frame, batches: &[] }
+        Self { frame, batches: &[], on_device: 0 }
     }
 }

@@ -1,4 +1,4 @@
-//! A sample of each dialect's real effects looks on a GPU as it does in software.
+//! A sample of each dialect's real effects has the same particles on a GPU as on the CPU, and looks the same.
 //!
 //! `BRISANCE_SHARED=DIR cargo test -p brisance-wgpu --test gpu_corpus` reads `DIR/corpus/DIALECT/PROJECT`.
 
@@ -9,10 +9,13 @@ mod checked;
 mod compare;
 #[path = "gpu/shots.rs"]
 mod shots;
+#[path = "gpu/simulation/twins.rs"]
+#[expect(dead_code, reason = "the `gpu` tests use the rest")]
+mod twins;
 
 use std::path::PathBuf;
 
-use brisance::Library;
+use brisance::{Backend, Library};
 
 /// Takes so many effects from each project, evenly spread, of which at least `least` in all must show.
 fn agree(dialect: &str, each: usize, least: usize) {
@@ -27,12 +30,20 @@ fn agree(dialect: &str, each: usize, least: usize) {
 
     let gpu = checked::gpu();
     let (mut rig, mut shown) = (shots::Rig::new(&gpu), Vec::new());
+    let (mut twins, mut simulated) = (twins::Twins::new(&gpu, Backend::Gpu), 0);
     for project in projects {
         let library = Library::loader().source(project).load_anyway();
         let sample = library.entries().iter().step_by(library.entries().len().div_ceil(each).max(1));
         let playable = sample.filter(|entry| library.is_playable(entry));
+        for entry in playable.clone() {
+            let verdict = twins.audition(library.get(&entry.name).unwrap());
+            println!("{}: {verdict:?}", entry.name);
+            assert!(verdict.holds(), "{}: {verdict:?}", entry.name);
+            simulated += usize::from(verdict.from_gpu > 0);
+        }
         shown.extend(playable.filter_map(|entry| shots::faults(&mut rig, &library, &entry.name, false)));
     }
+    assert!(simulated >= least, "only {simulated} effects ran on the GPU");
     assert!(shown.len() >= least, "only {} effects show", shown.len());
     assert!(shown.iter().all(Vec::is_empty), "{}", shown.concat().join("\n"));
 }

@@ -70,6 +70,9 @@ mod manual {
     #[cfg(feature = "gpu")]
     #[doc = include_str!("../../../docs/gpu.md")]
     struct Gpu;
+    #[cfg(feature = "gpu")]
+    #[doc = include_str!("../../../docs/gpu-simulation.md")]
+    struct GpuSimulation;
     #[doc = include_str!("../../../docs/library.md")]
     struct Library;
     #[doc = include_str!("../../../docs/ogre.md")]

@@ -74,7 +74,31 @@ impl Survey {
     }
 
     /// Like [`Survey::measure`], with a call whenever a run has reached one of the `times`.
-    pub fn measure_with_progress(&self, effect: &CompiledEffect, mut progress: impl FnMut()) -> Vec<Moment> {
+    pub fn measure_with_progress(&self, effect: &CompiledEffect, progress: impl FnMut()) -> Vec<Moment> {
+        let Ok(moments) = self.play(effect, progress, |_, _| Ok::<_, std::convert::Infallible>(()));
+        moments
+    }
+
+    /// Like [`Survey::measure_with_progress`], with the layers that the settings' `backend` picks on a GPU.
+    #[cfg(feature = "gpu")]
+    pub fn measure_on_gpu(
+        &self,
+        effect: &CompiledEffect,
+        simulator: &mut crate::gpu::Simulator,
+        progress: impl FnMut(),
+    ) -> Result<Vec<Moment>, crate::gpu::Error> {
+        self.play(effect, progress, |world, is_measured| {
+            if is_measured { simulator.bring_back(world) } else { simulator.wait(world) }
+        })
+    }
+
+    /// `settle` is given the world before each update, and before each measurement, which it is told of.
+    fn play<E>(
+        &self,
+        effect: &CompiledEffect,
+        mut progress: impl FnMut(),
+        mut settle: impl FnMut(&mut World, bool) -> Result<(), E>,
+    ) -> Result<Vec<Moment>, E> {
         let mut tallies = vec![Tally::default(); self.times.len()];
         let mut in_order: Vec<_> = self.times.iter().copied().zip(&mut tallies).collect();
         in_order.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -84,6 +108,7 @@ impl Survey {
             let mut world = World::with_settings(self.settings.clone());
             let effect = world.add_compiled(effect);
             let instance = world.spawn(effect, self.spawn.clone().seed(self.seed.wrapping_add(run)));
+            settle(&mut world, false)?;
             // At time 0, a warm-up has already run.
             world.update(0.0);
             let (mut now, mut frames) = (0.0, 0.0);
@@ -91,9 +116,11 @@ impl Survey {
                 while now < *time {
                     let next = ((frames + 1.0) * frame).min(*time);
                     frames += f64::from(next == (frames + 1.0) * frame);
+                    settle(&mut world, false)?;
                     world.update(next - now);
                     now = next;
                 }
+                settle(&mut world, true)?;
                 let bounds = world.exact_bounds(instance, &Camera::default());
                 let mut particles = [Moments::default(); 13];
                 world.visit_particles(instance, |particle| {
@@ -108,7 +135,7 @@ impl Survey {
                 progress();
             }
         }
-        self.times.iter().zip(tallies).map(|(&time, tally)| tally.moment(time)).collect()
+        Ok(self.times.iter().zip(tallies).map(|(&time, tally)| tally.moment(time)).collect())
     }
 }
 

@@ -5,8 +5,10 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use brisance::{Camera, EffectId, InstanceId, Settings, World};
+use brisance_wgpu::{Gpu, GpuSprites, Simulator, wgpu};
 use serde_json::json;
 
+use crate::backend::Choice;
 use crate::failure::Outcome;
 use crate::pick::Pick;
 use crate::play::Play;
@@ -19,7 +21,7 @@ const TIMED_FRAMES: usize = 60;
 
 const EXAMPLES: &str = "\
 A frame is one 1/60 s update of every instance, plus all data needed to draw it; no pixels are drawn and
-nothing is culled. The times are medians of 60 frames, after 270 to warm up.
+nothing is culled. The times are medians of 60 frames, after 270 to warm up. On a GPU each waits until it is idle.
 
 Examples:
   brisance bench explosion --instances 5 --churn
@@ -48,6 +50,9 @@ pub struct Bench {
     play: Play,
 
     #[command(flatten)]
+    backend: Choice,
+
+    #[command(flatten)]
     sources: Sources,
 }
 
@@ -58,6 +63,8 @@ struct Scene<'a> {
     effects: Vec<EffectId>,
     live: VecDeque<InstanceId>,
     made: u64,
+    gpu: Option<(Simulator, Gpu)>,
+    sprites: GpuSprites,
 }
 
 impl Scene<'_> {
@@ -74,6 +81,21 @@ impl Scene<'_> {
         let expired = self.live.len().saturating_sub(*instances as usize * self.effects.len() * RATE);
         self.live.drain(..expired).for_each(|instance| self.world.kill(instance));
     }
+
+    fn update(&mut self) -> Outcome {
+        self.world.update(1.0 / RATE as f64);
+        Ok(self.gpu.iter_mut().try_for_each(|(simulator, _)| simulator.wait(&mut self.world))?)
+    }
+
+    /// Returns how many sprites there are.
+    fn view(&mut self, camera: &Camera) -> Outcome<usize> {
+        let Some((simulator, gpu)) = &mut self.gpu else {
+            return Ok(black_box(self.world.frame(camera)).sprites.len());
+        };
+        let sprites = simulator.frame(&mut self.world, camera, &mut self.sprites)?.sprite_count();
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(sprites)
+    }
 }
 
 impl Bench {
@@ -87,12 +109,14 @@ impl Bench {
         let library = self.sources.load();
         let picked = self.pick.together(&library)?;
         self.play.check_params(&picked.playable)?;
-        let mut world = World::with_settings(Settings { culling: false, ..self.play.settings() });
+        let settings = Settings { culling: false, backend: self.backend.placement(), ..self.play.settings() };
+        let mut world = World::with_settings(settings);
+        let (gpu, sprites) = (self.backend.simulator(&mut world)?, GpuSprites::default());
         let effects =
             picked.playable.iter().map(|entry| Ok(world.add_compiled(library.compiled(&entry.name)?)));
         let effects = effects.collect::<Outcome<_>>()?;
         let (particles, update_ms, frame_ms) =
-            self.time(Scene { bench: &self, world, effects, live: VecDeque::new(), made: 0 });
+            self.time(Scene { bench: &self, world, effects, live: VecDeque::new(), made: 0, gpu, sprites })?;
         if self.json {
             print_json(&json!({ "particles": particles, "update_ms": update_ms, "frame_ms": frame_ms }))?;
         } else {
@@ -105,7 +129,7 @@ impl Bench {
     }
 
     /// The sprites of the last frame, and the median milliseconds of an update and of a whole frame.
-    fn time(&self, mut scene: Scene) -> (usize, f64, f64) {
+    fn time(&self, mut scene: Scene) -> Outcome<(usize, f64, f64)> {
         let camera = Camera::look_at([0.0, 10.0, 120.0], [0.0, 10.0, 0.0]);
         let bar = progress("timing", (WARM_UP_FRAMES + TIMED_FRAMES) as u64);
         let (mut sprites, mut updates, mut frames) = (0, Vec::new(), Vec::new());
@@ -114,11 +138,11 @@ impl Bench {
             if self.churn || frame == 0 {
                 scene.spawn();
             }
-            scene.world.update(1.0 / RATE as f64);
+            scene.update()?;
             let update = start.elapsed();
             // Two untimed views let the frame's buffers reach their size.
             if self.churn || frame + 2 >= WARM_UP_FRAMES {
-                sprites = black_box(scene.world.frame(&camera)).sprites.len();
+                sprites = scene.view(&camera)?;
             }
             if frame >= WARM_UP_FRAMES {
                 frames.push(start.elapsed());
@@ -129,6 +153,6 @@ impl Bench {
             times.sort();
             times[TIMED_FRAMES / 2].as_nanos() as f64 / 1e6
         });
-        (sprites, update, frame)
+        Ok((sprites, update, frame))
     }
 }

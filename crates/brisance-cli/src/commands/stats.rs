@@ -1,8 +1,10 @@
 //! `brisance stats`
 
 use brisance::stats::{CHANNELS, Estimate, Moment, Survey};
+use brisance::{Settings, World};
 use serde_json::{Map, Value, json};
 
+use crate::backend::Choice;
 use crate::failure::Outcome;
 use crate::pick::Pick;
 use crate::play::Play;
@@ -11,7 +13,7 @@ use crate::terminal::{brief, print, print_json, progress, table};
 
 const EXAMPLES: &str = "\
 Each effect plays alone at the origin. Means and standard deviations are over one run's sprites, then
-averaged over the runs. The hash is of the exact state: the same at any --fps, --threads and --simd.
+averaged over the runs. The hash is of the exact state: on the CPU, the same at any --fps, --threads and --simd.
 
 Examples:
   brisance stats explosion --at 0.2,1
@@ -44,6 +46,9 @@ pub struct Stats {
     play: Play,
 
     #[command(flatten)]
+    backend: Choice,
+
+    #[command(flatten)]
     sources: Sources,
 }
 
@@ -59,13 +64,19 @@ impl Stats {
         let library = self.sources.load();
         let picked = self.pick.each(&library)?;
         self.play.check_params(&picked.playable)?;
+        let mut gpu = self.backend.simulator(&mut World::new())?;
         let bar = progress("playing", (picked.playable.len() * self.at.len()) as u64 * self.runs);
-        let (spawn, settings) = (self.play.spawn_at([0.0; 3]), self.play.settings());
+        let (spawn, backend) = (self.play.spawn_at([0.0; 3]), self.backend.placement());
+        let settings = Settings { backend, ..self.play.settings() };
         let survey =
             Survey { times: self.at, runs: self.runs, seed: self.play.seed, fps: self.fps, spawn, settings };
         let mut effects = Map::new();
         for entry in &picked.playable {
-            let moments = survey.measure_with_progress(library.compiled(&entry.name)?, || bar.inc(1));
+            let (effect, advance) = (library.compiled(&entry.name)?, || bar.inc(1));
+            let moments = match &mut gpu {
+                Some((simulator, _)) => survey.measure_on_gpu(effect, simulator, advance)?,
+                None => survey.measure_with_progress(effect, advance),
+            };
             if self.json {
                 effects.insert(
                     entry.name.clone(),

@@ -56,6 +56,10 @@ impl Forecast {
         (self.then, self.len, self.alive) = (then, len.into(), alive.into());
     }
 
+    pub fn alive(&self) -> u64 {
+        self.alive
+    }
+
     fn unreported_fed(&self) -> u64 {
         self.now.fed.wrapping_sub(self.then.fed)
     }

@@ -79,7 +79,7 @@ impl Simulator {
         }
         let (frame, _) = world.last_frame();
         let frame = Frame { batches: if merges { &[] } else { frame.batches }, ..frame };
-        Ok(GpuFrame { frame, batches: &sprites.batches })
+        Ok(GpuFrame { frame, batches: &sprites.batches, on_device: sprites.reported })
     }
 
     /// Returns whether the device's batches draw the CPU's sprites too.
@@ -96,7 +96,7 @@ impl Simulator {
             *sprites = GpuSprites::default();
             return Ok(merges);
         }
-        sprites.batches.clear();
+        sprites.clear();
         self.guard(world, |Self { script, general, kits, stays, .. }, world| {
             let (frame, remote) = world.last_frame();
             let filled = sprites.fill(&frame, &remote, &mut Viewer { script, general, kits, stays });

@@ -28,6 +28,8 @@ const SORTING_GROUPS: usize = 256;
 #[derive(Debug, Default)]
 pub struct GpuSprites {
     pub(super) batches: Vec<DeviceBatch>,
+    /// How many records its layers had at their last reports.
+    pub(super) reported: usize,
     /// What this frame's shaders read of the CPU's: instance rows, and lists about runs and batches.
     rows: Vec<[u32; 4]>,
     params: Vec<Packed>,
@@ -58,6 +60,12 @@ struct Layer<'a> {
 }
 
 impl GpuSprites {
+    pub(super) fn clear(&mut self) {
+        self.batches.clear();
+        self.rows.clear();
+        self.reported = 0;
+    }
+
     /// Returns whether its batches draw the CPU's sprites too.
     pub(super) fn fill(
         &mut self,
@@ -65,11 +73,10 @@ impl GpuSprites {
         remote: &RemoteFrame,
         viewer: &mut Viewer,
     ) -> Result<bool, Error> {
-        self.batches.clear();
-        self.rows.clear();
         self.groups.swap(0, 1);
         self.groups[0].clear();
         let layers = self.layers(remote, viewer.stays);
+        self.reported = layers.iter().map(|layer| layer.pool.forecast.alive() as usize * layer.each).sum();
         let merges = remote.ordered && !remote.runs.is_empty() && !layers.is_empty();
         if merges {
             self.merge(frame, remote, &layers, viewer)?;

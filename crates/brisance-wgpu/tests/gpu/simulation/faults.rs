@@ -9,8 +9,10 @@ use crate::{gpu, gpu_with};
 const GROWING: &str =
     "[layers.a]\nspawn.rate = 300000\nlifetime = 9\nadd_velocity = 'on_sphere()'\nsprite = {}";
 
+const SMALL: u64 = 4 << 20;
+
 fn small_buffers() -> wgpu::Limits {
-    wgpu::Limits { max_storage_buffer_binding_size: 2 << 20, ..wgpu::Limits::default() }
+    wgpu::Limits { max_storage_buffer_binding_size: SMALL, ..wgpu::Limits::default() }
 }
 
 #[test]
@@ -42,12 +44,12 @@ fn outgrowing_the_device_loses_nothing_if_the_choice_was_left_open() {
         let gpu = gpu_with((!limit_is_own).then(small_buffers));
         let mut rig = Rig::new(&gpu, Backend::Auto);
         if limit_is_own {
-            rig.simulator.set_memory_limit(2 << 20);
+            rig.simulator.set_memory_limit(SMALL);
         }
         let (effect, _) = rig.start(GROWING);
-        rig.run(5);
+        rig.run(4);
         assert_eq!(rig.on_gpu(effect), ["a"]);
-        rig.run(25);
+        rig.run(26);
         assert!(rig.on_gpu(effect).is_empty());
         assert_eq!((rig.world.particle_count(), rig.world.counters(effect).dropped), (150_000, 0));
     }
