@@ -3,6 +3,8 @@
 mod bench;
 mod corpus;
 mod docs;
+mod examples;
+mod header;
 mod pictures;
 
 use clap::Parser;
@@ -12,10 +14,16 @@ use clap::Parser;
 enum Task {
     /// Times Brisance beside Ogre 14, and prints the tables of docs/performance.md.
     Bench(bench::Arguments),
+    /// Times what the C interface adds to a frame, a snapshot, ready vertices and the controls.
+    BenchRuntime,
     /// Checks every dialect against real effect files, and against figures recorded from their engines.
     Corpus(corpus::Arguments),
     /// Rewrites the JSON Schema, and the manual's tables of keys, from the model.
     Docs,
+    /// Builds and runs the examples for Rust, C and Bevy, without a window.
+    Examples(examples::Arguments),
+    /// Rewrites the C header.
+    Header,
     /// Redraws the manual's gallery of built-in effects.
     Pictures,
 }
@@ -23,8 +31,11 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::BenchRuntime => bench::runtime(),
         Task::Corpus(arguments) => corpus::run(&arguments),
         Task::Docs => docs::run(),
+        Task::Examples(arguments) => examples::run(&arguments),
+        Task::Header => header::run(),
         Task::Pictures => pictures::run(),
     }
 }

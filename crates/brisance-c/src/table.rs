@@ -107,3 +107,18 @@ pub(crate) fn remove<H: Handle>(handle: *mut H) -> Outcome {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::status::call;
+    use crate::{Snapshot, brisance_snapshot_destroy};
+
+    #[test]
+    fn a_panic_is_an_error_and_leaves_its_handle_fit_only_to_be_destroyed() {
+        let Ok(handle) = insert::<Snapshot>(Default::default()) else { panic!("the table is full") };
+        assert_eq!(call(|| with(handle, |_| panic!("on purpose"))), Status::Internal);
+        assert_eq!(call(|| with(handle, |_| Ok(()))), Status::Internal);
+        assert_eq!(brisance_snapshot_destroy(handle), Status::Ok);
+    }
+}

@@ -31,6 +31,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # While it plays
+//!
+//! | To | See |
+//! |---|---|
+//! | move, tint, aim or stop an instance | [`Spawn`], [`World::move_to`], [`World::set_tint`], [`Override`] |
+//! | warm up, seek or roll back | [`World::seek`], [`Snapshot`] |
+//! | use other axes or another unit | [`HostSpace`] |
+//! | bound the cost | [`World::set_quality`], [`World::set_budget`], [`Filter`] |
+//! | read your own packs, and reload | [`FileLayer`], [`Library::reload`] |
+//! | draw with any renderer | [`Frame::expand`] |
+//!
+//! ```
+//! use brisance::{ALL_LAYERS, Amount, Library, Override, Spawn, World};
+//!
+//! let mut world = World::new();
+//! let torch = world.add(Library::builtin().get("torch")?)?;
+//! let carried = world.spawn(torch, Spawn::default().age(2.0).tag(17));
+//! world.set_tint(carried, [0.3, 0.6, 1.0, 1.0]);
+//! world.set_override(carried, ALL_LAYERS, Override { rate: Some(Amount::Times(2.0)), ..Override::default() });
+//! world.move_to(carried, [0.1, 0.0, 0.0]);
+//! world.update(1.0 / 60.0);
+//!
+//! world.stop(carried);
+//! while world.is_alive(carried) {
+//!     world.update(1.0 / 60.0);
+//! }
+//! assert_eq!(world.finished()[0].tag, 17);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! # Cargo features
 //!
 //! | Feature | Adds | Default |
@@ -73,6 +103,14 @@ mod manual {
     #[cfg(feature = "gpu")]
     #[doc = include_str!("../../../docs/gpu-simulation.md")]
     struct GpuSimulation;
+    #[doc = include_str!("../../../docs/files.md")]
+    struct Files;
+    #[doc = include_str!("../../../docs/scaling.md")]
+    struct Scaling;
+    #[doc = include_str!("../../../docs/start-rust.md")]
+    struct Start;
+    #[doc = include_str!("../../../docs/time.md")]
+    struct Time;
     #[doc = include_str!("../../../docs/library.md")]
     struct Library;
     #[doc = include_str!("../../../docs/ogre.md")]

@@ -82,7 +82,7 @@ impl System {
             let (fixed, state) = instances.rows.split_at_mut(first);
             for (lane, slot) in slots.iter().map(|&slot| slot as usize).enumerate() {
                 if fixed[Row::Clock.index()][slot][0] != 0 {
-                    state
+                    state[..self.programs.state.len()]
                         .iter_mut()
                         .zip(outputs)
                         .for_each(|(row, output)| row[slot] = output.each_ref().map(|lanes| lanes[lane]));

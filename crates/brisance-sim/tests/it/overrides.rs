@@ -69,7 +69,8 @@ fn a_rate_applies_to_every_kind_of_timing() {
 
 #[test]
 fn a_layer_is_switched_off_and_on_in_one_instance() {
-    let mut scene = Scene::new(&layer("spawn.rate = 60\nlifetime = 10"));
+    let stepped = "state.x = 0\neach_tick = 'x += sin(time) * cos(x) + jitter(0, 1)'";
+    let mut scene = Scene::new(&format!("{stepped}\n{}", layer("spawn.rate = 60\nlifetime = 10")));
     let other = scene.world.spawn(scene.effect, Spawn::default());
     scene.run(10);
     assert!(scene.world.set_override(scene.instance, "a", Override::OFF));
