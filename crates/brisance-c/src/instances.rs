@@ -10,7 +10,7 @@ use crate::effects::live_effect;
 use crate::status::{Outcome, call, given};
 use crate::table::with;
 use crate::world::ask_world;
-use crate::{Color, Effect, Instance, Override, Param, Point, Quaternion, Status, Vector, World};
+use crate::{Camera, Color, Effect, Instance, Override, Param, Point, Quaternion, Status, Vector, World};
 
 #[inline]
 fn live(world: &brisance::World, instance: Instance) -> Outcome<InstanceId> {
@@ -242,6 +242,17 @@ pub struct Bounds {
     pub max: Point,
 }
 
+impl Bounds {
+    fn new(bounds: Option<brisance::Bounds>) -> Self {
+        let empty = Self { is_empty: true, ..Self::default() };
+        bounds.map_or(empty, |bounds| Self {
+            is_empty: false,
+            min: bounds.min.into(),
+            max: bounds.max.into(),
+        })
+    }
+}
+
 /// A box that certainly holds the instance's sprites. It is cheap but loose, and may be infinite.
 #[unsafe(no_mangle)]
 pub extern "C" fn brisance_instance_bounds(
@@ -249,11 +260,21 @@ pub extern "C" fn brisance_instance_bounds(
     instance: Instance,
     out: Option<&mut MaybeUninit<Bounds>>,
 ) -> Status {
+    ask_world(world, out, |state| Ok(Bounds::new(state.world.bounds(live(&state.world, instance)?))))
+}
+
+/// The smallest box that holds the instance's quads as a camera sees them. It costs as much as a frame, and like one it
+/// ends the last frame's lists.
+#[unsafe(no_mangle)]
+pub extern "C" fn brisance_instance_exact_bounds(
+    world: *mut World,
+    instance: Instance,
+    camera: Option<&Camera>,
+    out: Option<&mut MaybeUninit<Bounds>>,
+) -> Status {
     ask_world(world, out, |state| {
-        Ok(match state.world.bounds(live(&state.world, instance)?) {
-            Some(bounds) => Bounds { is_empty: false, min: bounds.min.into(), max: bounds.max.into() },
-            None => Bounds { is_empty: true, ..Bounds::default() },
-        })
+        let (id, camera) = (live(&state.world, instance)?, given(camera, "camera")?.checked()?);
+        Ok(Bounds::new(state.world.exact_bounds(id, &camera)))
     })
 }
 

@@ -81,11 +81,32 @@ pub unsafe extern "C" fn brisance_world_update_with(
     caster: RayCaster,
     user: *mut c_void,
 ) -> Status {
+    in_scene(world, caster, user, |world, scene| world.update_with(seconds, scene))
+}
+
+/// Like brisance_world_seek, with the host's scene in place of the ground.
+///
+/// # Safety
+/// `caster` can be called with `user`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brisance_world_seek_with(
+    world: *mut World,
+    time: f64,
+    caster: RayCaster,
+    user: *mut c_void,
+) -> Status {
+    in_scene(world, caster, user, |world, scene| world.seek_with(time, scene))
+}
+
+fn in_scene(
+    world: *mut World,
+    cast: RayCaster,
+    user: *mut c_void,
+    act: impl FnOnce(&mut brisance::World, &mut Scene),
+) -> Status {
     call(|| {
         with(world, |WorldState { world, rays: lists, keeper, .. }| {
-            given(caster, "caster")?;
-            world.update_with(seconds, &mut Scene { cast: caster, user, lists, keeper });
-            Ok(())
+            given(cast, "caster").map(|_| act(world, &mut Scene { cast, user, lists, keeper }))
         })
     })
 }

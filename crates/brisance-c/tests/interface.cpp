@@ -109,6 +109,7 @@ template <class T> static T *some() {
 
 static void instance_calls(BrisanceWorld *w, BrisanceInstance i, BrisanceStatus expected) {
     BrisanceParam param{"power", {2}, 1};
+    BrisanceCamera camera{{0, 0, 9}, {0, 0, -1}, {0, 1, 0}, 60, 0, 64, 64, 0.1f, INFINITY};
     CHECK(brisance_instance_is_alive(w, i) == (expected == BRISANCE_STATUS_OK));
     EACH(brisance_instance_move_to(w, i, {1, 2, 3}), brisance_instance_teleport(w, i, {NAN, 0, 0}),
          brisance_instance_set_rotation(w, i, {}), brisance_instance_set_scale(w, i, 2), brisance_instance_set_velocity(w, i, {}),
@@ -118,7 +119,7 @@ static void instance_calls(BrisanceWorld *w, BrisanceInstance i, BrisanceStatus 
          brisance_instance_set_param(w, i, &param), brisance_instance_set_override(w, i, some<BrisanceOverride>()),
          brisance_instance_restart(w, i), brisance_instance_seek(w, i, 0.5), brisance_instance_info(w, i, some<BrisanceInstanceInfo>()),
          brisance_instance_bounds(w, i, some<BrisanceBounds>()), brisance_instance_particles(w, i, some<BrisanceParticles>()),
-         brisance_instance_stop(w, i), brisance_instance_kill(w, i));
+         brisance_instance_exact_bounds(w, i, &camera, some<BrisanceBounds>()), brisance_instance_stop(w, i), brisance_instance_kill(w, i));
 }
 
 static void effect_calls(Scene &good, BrisanceWorld *w, BrisanceEffect e, BrisanceStatus expected) {
@@ -136,6 +137,7 @@ static void world_calls(Scene &good, BrisanceWorld *w, BrisanceStatus expected) 
          brisance_world_shift_origin(w, {}), brisance_world_set_quality(w, 0.5f), brisance_world_set_budget(w, 100),
          brisance_world_set_time_scale(w, 1), brisance_world_set_group_time_scale(w, 1, 2), brisance_world_update(w, 0.1),
          brisance_world_update_with(w, 0.1, no_hits, nullptr), brisance_world_warm_up(w, 0.1), brisance_world_seek(w, 0.1),
+         brisance_world_seek_with(w, 0.2, no_hits, nullptr),
          brisance_world_snapshot(w, snapshot), brisance_world_restore(w, snapshot), brisance_world_forget_sounds(w),
          brisance_world_time(w, some<double>()), brisance_world_particle_count(w, some<size_t>()),
          brisance_world_state_hash(w, some<uint64_t>()), brisance_world_events(w, some<BrisanceEvents>()),

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use brisance_effect::{Blend, ColorSpace, Compare, Cull, Facing, Pass, Spin, TextureStage};
-use glam::{Vec2, Vec2Swizzles, Vec3};
+use glam::{Vec2, Vec2Swizzles, Vec3, Vec3A};
 
 use crate::{Camera, HostSpace, MeshInstance, ModelUse, PointLight, RibbonStyle, Sprite, SpriteRecord};
 
@@ -158,7 +158,9 @@ impl Frame<'_> {
     #[inline]
     pub fn quad(&self, sprite: &Sprite) -> Quad {
         let turn = Vec2::from(libm::sincosf(sprite.rotation.to_radians())).yx();
-        Shaper::new(self, &self.styles[usize::from(sprite.style)]).quad(sprite, turn)
+        let shaper = Shaper::new(self, &self.styles[usize::from(sprite.style)]);
+        let [a, b, c, d] = shaper.corners(sprite, turn, || sprite.axis);
+        Quad { corners: [a.into(), b.into(), c.into(), d.into()], uvs: shaper.uvs(sprite, turn) }
     }
 
     #[inline]
@@ -172,10 +174,10 @@ impl Frame<'_> {
         if style.toward_eye { Vec3::from(position).normalize_or(forward) } else { forward }
     }
 
-    #[inline]
-    fn axes(&self, style: &Style, position: [f32; 3], axis: [f32; 3]) -> (Vec3, Vec3) {
+    #[inline(always)]
+    fn axes(&self, style: &Style, position: [f32; 3], axis: [f32; 3]) -> (Vec3A, Vec3A) {
         let (sight, axis) = (self.sight(style, position), Vec3::from(style.axis.unwrap_or(axis)));
-        match style.facing {
+        let (x, y) = match style.facing {
             Facing::Camera => {
                 let x = self.cross(sight, style.up.unwrap_or(self.camera.up).into());
                 let x = x.try_normalize().unwrap_or_else(|| self.right().into());
@@ -186,7 +188,8 @@ impl Frame<'_> {
                 let x = self.cross(style.up.map_or(Vec3::Y, Vec3::from), axis).normalize_or_zero();
                 (x, self.cross(axis, x))
             }
-        }
+        };
+        (x.into(), y.into())
     }
 }
 
@@ -194,7 +197,7 @@ impl Frame<'_> {
 pub(crate) struct Shaper<'a> {
     frame: &'a Frame<'a>,
     style: &'a Style,
-    axes: Option<(Vec3, Vec3)>,
+    axes: Option<(Vec3A, Vec3A)>,
 }
 
 impl<'a> Shaper<'a> {
@@ -204,31 +207,34 @@ impl<'a> Shaper<'a> {
         Self { frame, style, axes: are_shared.then(|| frame.axes(style, [0.0; 3], [0.0; 3])) }
     }
 
-    /// `turn` is the cosine and sine of the sprite's rotation.
+    /// `turn` is the cosine and sine of the sprite's rotation. Its `axis` is slow to decode, and seldom needed.
     #[inline(always)]
-    pub fn quad(&self, sprite: &Sprite, turn: Vec2) -> Quad {
+    pub fn corners(&self, sprite: &Sprite, turn: Vec2, axis: impl FnOnce() -> [f32; 3]) -> [Vec3A; 4] {
         let style = self.style;
-        let (x, y) = self.axes.unwrap_or_else(|| self.frame.axes(style, sprite.position, sprite.axis));
-        let (quad_turn, texture_turn) =
-            if style.spin == Spin::Quad { (turn, Vec2::X) } else { (Vec2::X, turn) };
-        let (cell, cell_size) =
-            if style.sheet == [1, 1] { (Vec2::ZERO, Vec2::ONE) } else { style.cell(style.frame(sprite)) };
-        let extent = Vec2::new(sprite.size[0], -sprite.size[1]);
-        let (right, down) = (quad_turn * extent.x, quad_turn.perp() * extent.y);
+        let (x, y) = match self.axes {
+            Some(shared) => shared,
+            None => self.frame.axes(style, sprite.position, axis()),
+        };
+        let turn = if style.spin == Spin::Quad { turn } else { Vec2::X };
+        let (right, down) = (turn * sprite.size[0], turn.perp() * -sprite.size[1]);
         let (right, down) = (x * right.x + y * right.y, x * down.x + y * down.y);
-        let corner = Vec3::from(sprite.position) - right * style.pivot[0] - down * style.pivot[1];
-        let (across, below) = (texture_turn * cell_size.x, texture_turn.perp() * cell_size.y);
+        let corner = Vec3A::from(sprite.position) - right * style.pivot[0] - down * style.pivot[1];
+        [corner, corner + right, corner + right + down, corner + down]
+    }
+
+    /// Whether all of the style's sprites have the same texture coordinates.
+    pub fn shares_uvs(&self) -> bool {
+        self.style.spin == Spin::Quad && self.style.sheet == [1, 1]
+    }
+
+    #[inline(always)]
+    pub fn uvs(&self, sprite: &Sprite, turn: Vec2) -> [[f32; 2]; 4] {
+        let style = self.style;
+        let turn = if style.spin == Spin::Quad { Vec2::X } else { turn };
+        let (cell, cell_size) = style.cell(style.frame(sprite));
         let flip = Vec2::new(if style.mirror { -1.0 } else { 1.0 }, 1.0);
-        let (across, below) = (across * flip, below * flip);
+        let (across, below) = (turn * cell_size.x * flip, turn.perp() * cell_size.y * flip);
         let uv = (cell + 0.5) * cell_size - (across + below) / 2.0;
-        Quad {
-            corners: [
-                corner.into(),
-                (corner + right).into(),
-                (corner + right + down).into(),
-                (corner + down).into(),
-            ],
-            uvs: [uv.into(), (uv + across).into(), (uv + across + below).into(), (uv + below).into()],
-        }
+        [uv.into(), (uv + across).into(), (uv + across + below).into(), (uv + below).into()]
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::frame::Shaper;
-use crate::{Frame, Quad};
+use crate::{Frame, RibbonQuad, Sprite, SpriteRecord};
 
 /// A corner of a quad.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -74,12 +74,44 @@ impl Geometry {
         }
     }
 
-    #[inline(always)]
-    fn add(&mut self, quad: Quad, colors: [[f32; 4]; 4]) {
+    fn add_ribbon(&mut self, RibbonQuad { quad, colors }: RibbonQuad) {
         for (corner, vertex) in self.corners[self.quads].iter_mut().enumerate() {
             *vertex = Vertex { position: quad.corners[corner], uv: quad.uvs[corner], color: colors[corner] };
         }
         self.quads += 1;
+    }
+
+    /// The records are of the shaper's style, and there is at least one.
+    fn add_sprites(&mut self, shaper: &Shaper, records: &[SpriteRecord]) {
+        let quads = bytemuck::cast_slice_mut(&mut self.corners[self.quads..][..records.len()]);
+        if shaper.shares_uvs() {
+            let uvs = shaper.uvs(&records[0].unpack(), Vec2::X);
+            write_quads(shaper, records, quads, |_, _| uvs);
+        } else {
+            write_quads(shaper, records, quads, |sprite, turn| shaper.uvs(sprite, turn));
+        }
+        self.quads += records.len();
+    }
+}
+
+#[inline(always)]
+fn write_quads(
+    shaper: &Shaper,
+    records: &[SpriteRecord],
+    quads: &mut [[[f32; 9]; 4]],
+    uvs: impl Fn(&Sprite, Vec2) -> [[f32; 2]; 4],
+) {
+    let [coarse, fine] = &*TURNS;
+    for (record, quad) in records.iter().zip(quads) {
+        let (sprite, [high, low]) = (record.unpack(), record.rotation.to_be_bytes());
+        let turn = coarse[usize::from(high)].rotate(fine[usize::from(low)]);
+        let (corners, uvs, color) =
+            (shaper.corners(&sprite, turn, || record.axis()), uvs(&sprite, turn), Vec4::from(sprite.color));
+        for (corner, vertex) in quad.iter_mut().enumerate() {
+            corners[corner].extend(uvs[corner][0]).write_to_slice(vertex);
+            vertex[4] = uvs[corner][1];
+            color.write_to_slice(&mut vertex[5..]);
+        }
     }
 }
 
@@ -99,31 +131,25 @@ impl Frame<'_> {
         geometry.make_room(self.sprites.len());
         geometry.quads = 0;
         geometry.draws.clear();
-        let [coarse, fine] = &*TURNS;
         for batch in self.batches {
             let (closed, mut start) = (geometry.draws.len(), batch.sprites.start);
             for run in self.sprites[batch.sprites.clone()].chunk_by(|a, b| a.style == b.style) {
                 let style = &self.styles[usize::from(run[0].style)];
-                let mut stages =
-                    self.materials[style.material as usize].passes.iter().flat_map(|pass| &pass.textures);
-                let (by_frame, shaper) = (stages.any(|stage| stage.by_frame), Shaper::new(self, style));
-                let first = geometry.quads;
-                for (index, record) in (start..).zip(run) {
-                    let (sprite, own) = (record.unpack(), geometry.quads);
-                    if style.ribbon.is_none() {
-                        let [high, low] = record.rotation.to_be_bytes().map(usize::from);
-                        geometry.add(shaper.quad(&sprite, coarse[high].rotate(fine[low])), [sprite.color; 4]);
-                    } else if let Some(ribbon) = self.ribbon_quad(index) {
-                        geometry.add(ribbon.quad, ribbon.colors);
+                let passes = &self.materials[style.material as usize].passes;
+                let by_frame = passes.iter().any(|pass| pass.textures.iter().any(|stage| stage.by_frame));
+                let shaper = Shaper::new(self, style);
+                for records in run.chunks(if by_frame { 1 } else { run.len() }) {
+                    let (first, indices) = (geometry.quads, start..start + records.len());
+                    start = indices.end;
+                    match style.ribbon {
+                        None => geometry.add_sprites(&shaper, records),
+                        Some(_) => indices
+                            .filter_map(|at| self.ribbon_quad(at))
+                            .for_each(|quad| geometry.add_ribbon(quad)),
                     }
-                    if by_frame {
-                        geometry.draw(own, style.material, style.frame(&sprite), closed);
-                    }
+                    let image = if by_frame { style.frame(&records[0].unpack()) } else { 0 };
+                    geometry.draw(first, style.material, image, closed);
                 }
-                if !by_frame {
-                    geometry.draw(first, style.material, 0, closed);
-                }
-                start += run.len();
             }
         }
     }

@@ -51,25 +51,33 @@ const AXIS_STEPS: f32 = 1023.0;
 /// The bits of the greatest finite IEEE half.
 const LARGEST_HALF: u16 = 0x7bff;
 
+#[inline]
 fn widen(packed: u16, bias: u32) -> f32 {
-    let value = f32::from_bits((u32::from(packed) << 13) + bias);
-    if packed < 1 << 10 { 2.0 * (value - f32::from_bits(bias)) } else { value }
+    // The second is right for a subnormal, and is the lesser for just those. That needs no branch.
+    let normal = f32::from_bits((u32::from(packed) << 13) + bias);
+    let subnormal = 2.0 * (normal - f32::from_bits(bias));
+    if subnormal < normal { subnormal } else { normal }
 }
 
 impl SpriteRecord {
-    /// Decodes the record.
     #[inline]
-    pub fn unpack(&self) -> Sprite {
+    pub(crate) fn axis(&self) -> [f32; 3] {
         let [x, y] = [0, 11].map(|shift| (self.axis_and_cell >> shift & 0x7ff) as f32 / AXIS_STEPS - 1.0);
         let z = 1.0 - x.abs() - y.abs();
         let fold = (-z).max(0.0);
         let axis = glam::Vec3::new(x - fold.copysign(x), y - fold.copysign(y), z);
+        if self.axis_and_cell & 0x7ff == 0x7ff { [0.0; 3] } else { axis.normalize().into() }
+    }
+
+    /// Decodes the record.
+    #[inline]
+    pub fn unpack(&self) -> Sprite {
         Sprite {
             position: self.position,
             size: self.size.map(|packed| widen(packed, SIZE_BIAS)),
             color: self.color.map(|packed| widen(packed, COLOR_BIAS)),
             rotation: f32::from(self.rotation) * (360.0 / 65536.0),
-            axis: if self.axis_and_cell & 0x7ff == 0x7ff { [0.0; 3] } else { axis.normalize().into() },
+            axis: self.axis(),
             cell: (self.axis_and_cell >> 22) as u16,
             style: self.style,
         }

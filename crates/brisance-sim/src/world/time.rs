@@ -67,6 +67,9 @@ impl World {
                 Some(seconds * options.time_scale * group_time_scale(&self.groups, options.group))
             });
         }
+        if seconds < 0.0 {
+            self.forget_sounds();
+        }
         self.conditions.time += seconds;
         self.catch_up(f64::INFINITY, caster);
     }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod births;
+mod controls;
 mod faults;
 mod instances;
 mod pictures;
