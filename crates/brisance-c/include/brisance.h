@@ -508,6 +508,28 @@ typedef struct BrisanceBounds {
     struct BrisancePoint max;
 } BrisanceBounds;
 
+// Where a frame is seen from. Start from brisance_camera_look_at.
+typedef struct BrisanceCamera {
+    // The eye.
+    struct BrisancePoint position;
+    // The unit vector along which it looks.
+    struct BrisanceVector forward;
+    // The unit vector towards the top of the picture, at right angles to `forward`.
+    struct BrisanceVector up;
+    // The vertical field of view, in degrees.
+    float fov;
+    // If above 0, the camera is orthographic, and this is the height of its view.
+    float orthographic_height;
+    // The picture's width, in pixels.
+    uint32_t width;
+    // Its height.
+    uint32_t height;
+    // Nothing nearer than this depth is seen.
+    float near_depth;
+    // Nothing beyond this depth is seen. It may be infinite.
+    float far_depth;
+} BrisanceCamera;
+
 // A particle of a layer that has a sprite, at full precision.
 typedef struct BrisanceParticle {
     // The name of its layer.
@@ -766,28 +788,6 @@ typedef struct BrisancePose {
     // How many.
     size_t material_count;
 } BrisancePose;
-
-// Where a frame is seen from. Start from brisance_camera_look_at.
-typedef struct BrisanceCamera {
-    // The eye.
-    struct BrisancePoint position;
-    // The unit vector along which it looks.
-    struct BrisanceVector forward;
-    // The unit vector towards the top of the picture, at right angles to `forward`.
-    struct BrisanceVector up;
-    // The vertical field of view, in degrees.
-    float fov;
-    // If above 0, the camera is orthographic, and this is the height of its view.
-    float orthographic_height;
-    // The picture's width, in pixels.
-    uint32_t width;
-    // Its height.
-    uint32_t height;
-    // Nothing nearer than this depth is seen.
-    float near_depth;
-    // Nothing beyond this depth is seen. It may be infinite.
-    float far_depth;
-} BrisanceCamera;
 
 // Which instances a frame has.
 typedef struct BrisanceFilter {
@@ -1284,6 +1284,13 @@ enum BrisanceStatus brisance_instance_bounds(struct BrisanceWorld *world,
                                              BrisanceInstance instance,
                                              struct BrisanceBounds *out);
 
+// The smallest box that holds the instance's quads as a camera sees them. It costs as much as a frame, and like one it
+// ends the last frame's lists.
+enum BrisanceStatus brisance_instance_exact_bounds(struct BrisanceWorld *world,
+                                                   BrisanceInstance instance,
+                                                   const struct BrisanceCamera *camera,
+                                                   struct BrisanceBounds *out);
+
 // An instance's particles, for tools and tests. The list lasts until this is next called for the world.
 enum BrisanceStatus brisance_instance_particles(struct BrisanceWorld *world,
                                                 BrisanceInstance instance,
@@ -1392,6 +1399,15 @@ enum BrisanceStatus brisance_world_update_with(struct BrisanceWorld *world,
                                                double seconds,
                                                BrisanceRayCaster caster,
                                                void *user);
+
+// Like brisance_world_seek, with the host's scene in place of the ground.
+//
+// # Safety
+// `caster` can be called with `user`.
+enum BrisanceStatus brisance_world_seek_with(struct BrisanceWorld *world,
+                                             double time,
+                                             BrisanceRayCaster caster,
+                                             void *user);
 
 #ifdef __cplusplus
 }  // extern "C"
