@@ -1,6 +1,7 @@
 //! The files that effects use, decoded when first wanted.
 
 pub(crate) mod props;
+mod shared;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::OnceLock;

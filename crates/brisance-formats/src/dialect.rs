@@ -119,7 +119,10 @@ impl Context {
             if self.text_bytes > limits::TOTAL_SCRIPT_BYTES {
                 return Err(ReadError::TooMuch("the scripts together", limits::TOTAL_SCRIPT_BYTES));
             }
-            let bytes = file.read(limits::SCRIPT_BYTES)?;
+            let bytes = match self.options.unsaved.get(file.name()) {
+                Some(unsaved) => unsaved.to_vec(),
+                None => file.read(limits::SCRIPT_BYTES)?,
+            };
             self.text_bytes += bytes.len() as u64;
             Ok(Text::decode(file.name(), &bytes))
         };

@@ -36,7 +36,7 @@ pub use dialect::{Confidence, Context, Dialect, Sample};
 pub use entry::Entry;
 pub use files::{File, FileLayer, Files, ReadError};
 pub use image::{Bitmap, ImageError};
-pub use load::{Loaded, Source, load};
+pub use load::{Inventory, Loaded, Source, load};
 pub use model::{ModelError, ModelFile, dts};
 pub use options::Options;
 pub use sound::{Recording, SoundError};

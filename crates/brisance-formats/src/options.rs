@@ -1,5 +1,6 @@
 //! How sources are loaded.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,6 +23,8 @@ pub struct Options {
     pub builtin_textures: Vec<&'static str>,
     /// The effects that native files may reuse as `builtin:NAME`, each in a source of its own. Default: none.
     pub builtin_effects: Vec<(&'static str, Source)>,
+    /// What an editor holds of some scripts, by [name](crate::File::name). It is read in place of their files.
+    pub unsaved: HashMap<String, Arc<[u8]>>,
     readers: Vec<Arc<dyn Dialect>>,
 }
 
@@ -45,6 +48,7 @@ impl Default for Options {
             tick: None,
             builtin_textures: STAND_INS.map(|(name, _)| name).into(),
             builtin_effects: Vec::new(),
+            unsaved: HashMap::new(),
             readers,
         }
     }

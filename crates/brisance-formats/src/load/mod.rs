@@ -1,5 +1,6 @@
 //! From sources to a set of effects.
 
+mod again;
 mod discover;
 mod names;
 mod root;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Assets, Context, Diagnostic, Entry, FileLayer, Files, Location, Options};
+pub use again::Inventory;
 use discover::Discovery;
 pub(crate) use discover::Script;
 
@@ -63,6 +65,8 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// The folders that were chosen as the roots of lone files.
     pub found_roots: Vec<PathBuf>,
+    /// The files that were found, for [`Loaded::read_again`].
+    pub inventory: Inventory,
 }
 
 /// Reads sources as one set. Whatever cannot be read becomes a diagnostic, and hides nothing else.
@@ -70,13 +74,17 @@ pub fn load(sources: &[Source], options: &Options) -> Loaded {
     let Discovery { scripts, volumes, found_roots, diagnostics } = Discovery::of(sources, options);
     let mut context = read(&scripts, Files(volumes.into()), options);
     context.diagnostics.extend(diagnostics);
-    let Context { mut entries, set_aside, assets, diagnostics, .. } = context;
+    let Context { mut entries, set_aside, assets, diagnostics, files, .. } = context;
     names::sort_and_qualify(&mut entries, &scripts);
-    Loaded { entries, set_aside, assets, diagnostics: diagnostics.into_sorted(), found_roots }
+    let inventory = Inventory { scripts, files };
+    Loaded { entries, set_aside, assets, diagnostics: diagnostics.into_sorted(), found_roots, inventory }
 }
 
 fn read(scripts: &[Script], files: Files, options: &Options) -> Context {
-    let mut context = Context::new(files, options);
+    read_into(Context::new(files, options), scripts, options)
+}
+
+fn read_into(mut context: Context, scripts: &[Script], options: &Options) -> Context {
     context.scripts = scripts.into();
     for reader in options.readers() {
         let own = scripts.iter().filter(|script| script.dialect == reader.name());

@@ -66,6 +66,19 @@ impl Loader {
         self
     }
 
+    /// Reads these bytes in place of the script that [locations](crate::Location::file) call `file`.
+    pub fn unsaved(mut self, file: impl Into<String>, bytes: &[u8]) -> Self {
+        self.options.unsaved.insert(file.into(), bytes.into());
+        self
+    }
+
+    /// Reads those of a library's [scripts](Library::scripts) that are `wanted`, with this loader's options, as
+    /// if they were the whole set. It is for editors: no folder is walked, and decoded assets are shared.
+    pub fn read_again(&self, library: &Library, wanted: impl Fn(&str) -> bool) -> Library {
+        let loader = Self { sources: library.loader.sources.clone(), options: self.options.clone() };
+        Library::new(library.loaded.read_again(&self.options, wanted), loader)
+    }
+
     /// Reads the sources.
     ///
     /// # Errors

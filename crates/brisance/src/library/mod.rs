@@ -142,6 +142,11 @@ impl Library {
         &self.loaded.assets
     }
 
+    /// The name and the dialect of each script of the set, with or without effects.
+    pub fn scripts(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        self.loaded.inventory.scripts()
+    }
+
     /// The folders that were chosen as the roots of lone files.
     pub fn found_roots(&self) -> &[PathBuf] {
         &self.loaded.found_roots

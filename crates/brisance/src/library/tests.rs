@@ -47,3 +47,14 @@ fn the_built_in_effects_are_clean_and_called_after_their_files() {
     assert!(library.get("explosion").is_ok());
     assert!(library.entries().iter().all(|entry| builtin_source(&entry.name).is_some()));
 }
+
+#[test]
+fn reading_again_takes_unsaved_bytes_and_only_the_wanted_scripts() {
+    let file = |name: &str, lifetime: u8| format!("format = 1\n[{name}.layers.a]\nlifetime = {lifetime}\n");
+    let sources = ["a", "b"].map(|name| Source::memory(format!("{name}.fx.toml"), file(name, 1)));
+    let whole = Library::loader().sources(sources).load_anyway();
+    let loader = Library::loader().unsaved("b.fx.toml", file("b", 2).as_bytes());
+    let part = loader.read_again(&whole, |name| name == "b.fx.toml");
+    assert_eq!((part.entries().len(), part.scripts().count()), (1, 2));
+    assert_eq!(part.get("b").unwrap().layers["a"].lifetime, Some(2.0.into()));
+}

@@ -50,7 +50,11 @@ fn frames(seconds: f64) -> usize {
     (seconds * f64::from(MIX_RATE) - 1e-3).ceil() as usize
 }
 
-/// For the left and the right ear.
+/// How loud a sound is in the left and in the right ear of someone at a camera.
+pub fn sound_gains(sound: &Sound, camera: &Camera) -> [f32; 2] {
+    gains(sound, camera).into()
+}
+
 fn gains(sound: &Sound, camera: &Camera) -> Vec2 {
     let volume = Vec2::splat(sound.volume.clamp(0.0, 1e6));
     let Some([full, silent]) = sound.range else { return volume };

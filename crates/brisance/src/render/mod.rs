@@ -32,7 +32,7 @@ mod workers;
 
 pub use brisance_raster::{Film, ToneMap};
 pub use error::Error;
-pub use mix::{MAX_MIX_SECONDS, MAX_MIXED_SECONDS, MIX_RATE};
+pub use mix::{MAX_MIX_SECONDS, MAX_MIXED_SECONDS, MIX_RATE, sound_gains};
 pub use output::{Format, Output};
 pub use request::{Background, DEFAULT_BACKGROUND, Request, View, When};
 pub use shot::{Lens, MAX_FRAMES, MAX_PIXELS, MAX_SECONDS, MAX_TOTAL_PIXELS, Shot, Times, Viewpoint};

@@ -58,7 +58,7 @@ impl Shot {
     }
 
     /// A floor at this height that suits the view, if one is drawn.
-    pub(super) fn ground_at(&self, level: f64) -> Option<Ground> {
+    pub fn ground_at(&self, level: f64) -> Option<Ground> {
         let [x, y, z] = self.viewpoint.look_at;
         let view_height = 2.0 * self.viewpoint.distance() * self.lens.slope();
         let radius = 2.5 * view_height * f64::from(self.camera().aspect().max(1.0)) + 2.0 * (y - level).abs();
