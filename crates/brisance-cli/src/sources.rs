@@ -6,7 +6,7 @@ use brisance::effect::limits::TICK;
 use brisance::effect::nearest_name;
 use brisance::formats::torque::{Profile, Torque};
 use brisance::formats::{BUILTIN_PREFIX, Options, nebula, ogre, oolite};
-use brisance::{Builtin, Library, Source, builtin_source};
+use brisance::{Builtin, Library, Loader, Source, builtin_source};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::report;
@@ -71,7 +71,7 @@ enum OoliteDetail {
 }
 
 impl Sources {
-    /// Whether no source was given, which only `list` allows.
+    /// Whether no source was given, which only `list` and `studio` allow.
     pub fn is_empty(&self) -> bool {
         self.sources.is_empty()
     }
@@ -81,8 +81,13 @@ impl Sources {
         self.sources.iter().map(|path| path.display().to_string())
     }
 
-    /// Loads the set, and says which roots were chosen. Its diagnostics are the caller's to print.
-    pub fn load(&self) -> Library {
+    /// The files, folders, archives and built-in effects that they name.
+    pub fn list(&self) -> impl Iterator<Item = Source> {
+        self.sources.iter().map(source)
+    }
+
+    /// A loader with the options, and no sources yet.
+    pub fn options(&self) -> Loader {
         let version = match self.ogre_version {
             OgreVersion::Classic => ogre::Version::Classic,
             OgreVersion::V14 => ogre::Version::V14,
@@ -96,8 +101,7 @@ impl Sources {
         let mut loader = Library::loader()
             .reader(ogre::Ogre { version, ..Default::default() })
             .reader(oolite::Oolite { detail })
-            .reader(Torque { profile: self.torque_profile, exact: self.torque_exact })
-            .sources(self.sources.iter().map(source));
+            .reader(Torque { profile: self.torque_profile, exact: self.torque_exact });
         let mut assigns = nebula::Assigns::default();
         for (name, folder) in &self.nebula_assign {
             assigns.set(name, folder);
@@ -109,8 +113,12 @@ impl Sources {
         loader = self.root.iter().fold(loader, |loader, root| loader.root(root));
         loader = self.assets.iter().fold(loader, |loader, folder| loader.assets(folder));
         loader = self.dialect.iter().fold(loader, |loader, name| loader.dialect(name));
-        loader = self.tick.iter().fold(loader, |loader, &tick| loader.tick(tick));
-        let library = loader.load_anyway();
+        self.tick.iter().fold(loader, |loader, &tick| loader.tick(tick))
+    }
+
+    /// Loads the set, and says which roots were chosen. Its diagnostics are the caller's to print.
+    pub fn load(&self) -> Library {
+        let library = self.options().sources(self.list()).load_anyway();
         for root in library.found_roots() {
             report::note(&format!("the root is `{}`", root.display()));
         }

@@ -12,12 +12,16 @@ mod new;
 mod render;
 mod schema;
 mod stats;
+#[cfg(feature = "studio")]
+mod studio;
 
 use crate::failure::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     New(new::New),
+    #[cfg(feature = "studio")]
+    Studio(studio::Studio),
     List(list::List),
     Check(check::Check),
     Stats(stats::Stats),
@@ -35,6 +39,8 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::New(command) => command.run(),
+            #[cfg(feature = "studio")]
+            Self::Studio(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),

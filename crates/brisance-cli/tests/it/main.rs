@@ -17,6 +17,8 @@ mod play;
 mod props;
 mod render;
 mod reuse;
+#[cfg(feature = "studio")]
+mod studio;
 
 use std::fs;
 use std::path::PathBuf;

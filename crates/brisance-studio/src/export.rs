@@ -1,0 +1,144 @@
+//! Pictures, animations and sprite sheets of the selected effect, made on another thread.
+
+use std::error::Error;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use brisance::render::bake::{Alpha, Arrangement, Bake, Layout};
+use brisance::render::{Background, Film, Output, Request, Show, Viewpoint, When};
+use brisance::{Settings, Spawn};
+
+use crate::job::{Job, Wake};
+use crate::workspace::Playable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Picture,
+    Animation,
+    Sheet,
+}
+
+/// What the user chooses. It is kept from one export to the next.
+#[derive(Clone, Debug)]
+pub struct Choices {
+    pub kind: Kind,
+    pub size: [u32; 2],
+    pub cell: [u32; 2],
+    /// Whether the camera is the viewport's, rather than one that is chosen to show the effect well.
+    pub as_in_viewport: bool,
+    pub transparent: bool,
+    pub fps: f64,
+    pub frames: u32,
+    pub looping: bool,
+    pub packed: bool,
+    pub premultiplied: bool,
+    pub supersample: u32,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self {
+            kind: Kind::Picture,
+            size: [1280, 720],
+            cell: [256, 256],
+            as_in_viewport: true,
+            transparent: false,
+            fps: 25.0,
+            frames: 64,
+            looping: false,
+            packed: false,
+            premultiplied: false,
+            supersample: 1,
+        }
+    }
+}
+
+/// What the window shows at the moment of an export.
+pub struct View {
+    pub playable: Arc<Playable>,
+    pub spawn: Spawn,
+    pub viewpoint: Viewpoint,
+    pub time: f64,
+    pub duration: f64,
+    pub background: [f32; 3],
+    pub ground: bool,
+    pub shake: bool,
+    pub film: Film,
+}
+
+/// An export that is under way.
+pub struct Export {
+    pub path: PathBuf,
+    /// The frames that are done, and all of them.
+    progress: Arc<[AtomicU32; 2]>,
+    job: Option<Job<Result<(), String>>>,
+}
+
+impl Export {
+    pub fn start(choices: Choices, view: View, path: PathBuf, wake: &Wake) -> Self {
+        let progress = Arc::<[AtomicU32; 2]>::default();
+        let (theirs, target) = (progress.clone(), path.clone());
+        let work = move || write(&choices, view, target, &theirs).map_err(|error| error.to_string());
+        Self { path, progress, job: Some(Job::start(wake, work)) }
+    }
+
+    pub fn share_done(&self) -> f32 {
+        let [done, all] = self.progress.each_ref().map(|count| count.load(Ordering::Relaxed));
+        done as f32 / all.max(1) as f32
+    }
+
+    pub fn finish(&mut self) -> Option<Result<(), String>> {
+        Job::finish(&mut self.job).or_else(|| self.job.is_none().then(|| Err("the export broke off".into())))
+    }
+}
+
+fn write(
+    choices: &Choices,
+    view: View,
+    path: PathBuf,
+    [done, all]: &[AtomicU32; 2],
+) -> Result<(), Box<dyn Error>> {
+    // One core is left to the window.
+    let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+    let mut show = Show::new(&view.playable.library, Settings { threads, ..Settings::default() });
+    show.add(&view.playable.name, view.spawn)?;
+    let viewpoint = choices.as_in_viewport.then_some(view.viewpoint);
+    let mut request = Request {
+        size: choices.size,
+        when: When::Still { at: Some(view.time) },
+        camera: viewpoint.map(|viewpoint| viewpoint.position),
+        look_at: viewpoint.map(|viewpoint| viewpoint.look_at),
+        background: if choices.transparent {
+            Background::Transparent
+        } else {
+            Background::Color(view.background)
+        },
+        ground: view.ground && !choices.transparent,
+        shake: view.shake,
+        film: view.film,
+        ..Request::default()
+    };
+    if choices.kind == Kind::Sheet {
+        let alpha = if choices.premultiplied { Alpha::Premultiplied } else { Alpha::Straight };
+        let Choices { frames, looping, supersample, .. } = *choices;
+        let bake = Bake { frames: Some(frames), looping, supersample, alpha, ..Bake::default() };
+        let plan = show.plan_bake(&Request { size: choices.cell, ..request }, &bake)?;
+        all.store(plan.frames(), Ordering::Relaxed);
+        let cells = show.bake(&plan, 0..plan.frames(), || {
+            done.fetch_add(1, Ordering::Relaxed);
+            ControlFlow::Continue(())
+        })?;
+        let arrangement = if choices.packed { Arrangement::Packed } else { Layout::default().arrangement };
+        return Ok(cells.arrange(&Layout { arrangement, ..Layout::default() })?.save(path)?);
+    }
+    if choices.kind == Kind::Animation {
+        request.when = When::Animation { start: Some(0.0), duration: Some(view.duration), fps: choices.fps };
+    }
+    let output = Output::new(path)?;
+    output.check(&request)?;
+    let shot = show.plan(&request)?;
+    all.store(shot.times.count(), Ordering::Relaxed);
+    Ok(show.save(&shot, &output, |_| _ = done.fetch_add(1, Ordering::Relaxed))?)
+}
