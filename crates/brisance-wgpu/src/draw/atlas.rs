@@ -44,12 +44,14 @@ pub struct Atlas {
     /// By the image's address.
     entries: HashMap<usize, Entry>,
     white: Option<Region>,
-    /// Whether it has run out of room since it was last tidied.
+    /// Whether it has run out of room since it was last tidied, and whether it then could not grow.
     was_full: bool,
+    was_stuck: bool,
 }
 
 impl Atlas {
-    /// Starts afresh if most of the room is taken by images that their owners have dropped.
+    /// Starts afresh if most of the room is taken by images that their owners have dropped, or if any is
+    /// and it cannot grow.
     /// Views keep the texture that they were uploaded with.
     pub fn tidy(&mut self) {
         if std::mem::take(&mut self.was_full) {
@@ -59,7 +61,7 @@ impl Atlas {
                 let regions = entries.flat_map(|entry| &entry.regions).filter_map(|(_, region)| *region);
                 regions.map(|Region { size: [width, height], .. }| u64::from(width * height)).sum()
             };
-            if texels(false) > texels(true) {
+            if texels(false) > if self.was_stuck { 0 } else { texels(true) } {
                 *self = Self::default();
             }
         }
@@ -143,7 +145,9 @@ impl Atlas {
             if link.device.adapter_info().backend == wgpu::Backend::Gl {
                 size.layers = size.layers.max(2);
             }
-            self.grow(link, size)?;
+            let outcome = self.grow(link, size);
+            self.was_stuck = outcome.is_err();
+            outcome?;
         }
     }
 

@@ -25,10 +25,10 @@ struct Host<'a> {
 }
 
 fn texture(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, samples: u32) -> TextureView {
-    let copied = if samples == 1 && !format.has_depth_aspect() {
-        TextureUsages::COPY_SRC
-    } else {
-        TextureUsages::empty()
+    let usage = match samples {
+        _ if format.has_depth_aspect() => TextureUsages::TEXTURE_BINDING,
+        1 => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+        _ => TextureUsages::empty(),
     };
     let descriptor = wgpu::TextureDescriptor {
         label: None,
@@ -37,7 +37,7 @@ fn texture(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, samples:
         sample_count: samples,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | copied,
+        usage: TextureUsages::RENDER_ATTACHMENT | usage,
         view_formats: &[],
     };
     gpu.device.create_texture(&descriptor).create_view(&Default::default())
