@@ -9,6 +9,19 @@ pub const ADDING: wgpu::BlendState = {
     wgpu::BlendState { color: add, alpha: add }
 };
 
+/// For `dual.wgsl`.
+pub const DUAL: wgpu::BlendState = {
+    let terms = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::OneMinusSrc1, ..ADDING.color };
+    wgpu::BlendState { color: terms, alpha: terms }
+};
+
+/// Whether a pass blends by its colour, which only [`DUAL`] can fade exactly.
+pub fn is_by_color(reading: &Reading) -> bool {
+    let (source, destination) = (BlendFactor::SourceColor, BlendFactor::OneMinusSourceColor);
+    let rule = BlendRule { source, destination, operation: BlendOperation::Add };
+    [reading.pass.blend.color_rule(), reading.alpha_rule()] == [rule; 2] && reading.pass.distortion.is_none()
+}
+
 /// How a fragment that is soft or thin changes only a share of what it would.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fade {

@@ -8,7 +8,7 @@ use brisance_sim::SpriteRecord;
 use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
 
 use super::Target;
-use super::blend::{ADDING, blend_state, depth_compare};
+use super::blend::{ADDING, DUAL, blend_state, depth_compare, is_by_color};
 use super::list::FaceVertex;
 use super::rigid::Instance;
 use super::shader::{self, Geometry, Shading};
@@ -42,7 +42,8 @@ struct State {
     depth: Option<wgpu::DepthStencilState>,
     samples: u32,
     cull: Option<wgpu::Face>,
-    counts_overdraw: bool,
+    /// Of its fragments.
+    entry: &'static str,
 }
 
 struct Program {
@@ -59,6 +60,7 @@ pub struct Pipelines {
     /// By their shader's heading.
     programs: HashMap<String, Vec<Program>>,
     heading: String,
+    has_dual_blending: bool,
 }
 
 impl Pipelines {
@@ -104,6 +106,7 @@ impl Pipelines {
             }),
             programs: HashMap::new(),
             heading: String::new(),
+            has_dual_blending: device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING),
         }
     }
 
@@ -115,12 +118,20 @@ impl Pipelines {
         shading: Shading,
         counts_overdraw: bool,
     ) -> wgpu::RenderPipeline {
+        let is_dual =
+            self.has_dual_blending && matches!(shading, Shading::Own(reading) if is_by_color(&reading));
         self.heading.clear();
+        if is_dual {
+            self.heading
+                .push_str(concat!("enable dual_source_blending;\n", include_str!("shaders/dual.wgsl")));
+        }
         // Writing to a string cannot fail.
         _ = shader::write_heading(&mut self.heading, target, geometry, shading);
         let source = if let Geometry::Device(source, _) = geometry { Some(source) } else { None };
-        let (text, state) =
-            (source.map(|source| &source.wgsl), State::new(target, geometry, shading, counts_overdraw));
+        let (text, state) = (
+            source.map(|source| &source.wgsl),
+            State::new(target, geometry, shading, is_dual, counts_overdraw),
+        );
         let is_same = |program: &Program| program.source.as_ref() == text;
         let known = self
             .programs
@@ -162,7 +173,13 @@ impl Pipelines {
 }
 
 impl State {
-    fn new(target: &Target, geometry: Geometry, shading: Shading, counts_overdraw: bool) -> Self {
+    fn new(
+        target: &Target,
+        geometry: Geometry,
+        shading: Shading,
+        is_dual: bool,
+        counts_overdraw: bool,
+    ) -> Self {
         let (mut format, mut blend) = (target.format, wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let (mut test, mut writes_depth, mut cull) = (Compare::LessEqual, false, Cull::None);
         if let Shading::Own(reading) = shading {
@@ -177,8 +194,11 @@ impl State {
             // They were culled as they were posed.
             (writes_depth, cull) = (is_solid, Cull::None);
         }
+        let mut entry = "fragment";
         if counts_overdraw {
-            (format, blend) = (target.format, ADDING);
+            (format, blend, entry) = (target.format, ADDING, "count_fragment");
+        } else if is_dual {
+            (blend, entry) = (DUAL, "dual_fragment");
         }
         Self {
             color: wgpu::ColorTargetState { blend: Some(blend), ..format.into() },
@@ -191,7 +211,7 @@ impl State {
                 Cull::Back => Some(wgpu::Face::Back),
                 Cull::Front => Some(wgpu::Face::Front),
             },
-            counts_overdraw,
+            entry,
         }
     }
 
@@ -231,7 +251,7 @@ impl State {
             multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some(if self.counts_overdraw { "count_fragment" } else { "fragment" }),
+                entry_point: Some(self.entry),
                 compilation_options: Default::default(),
                 targets: &[Some(self.color.clone())],
             }),

@@ -174,5 +174,5 @@ pub fn assemble(heading: &str, geometry: Geometry, shading: Shading) -> String {
     }
     let numbers: String =
         flags::ALL.iter().map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
-    numbers + &parts.join("\n")
+    parts.join("\n") + &numbers
 }

@@ -20,6 +20,8 @@ use film::{DEVELOP, Darkroom, KEEP_LIGHT};
 use readback::Readback;
 
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+const SIXTEEN_BITS: Features =
+    Features::TEXTURE_FORMAT_16BIT_NORM.union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
 const GROUND: &[&str] = &[EYE, include_str!("ground.wgsl")];
 
 /// Draws whole pictures into a texture of its own: a [`Scene`]'s background and ground, the effects, and its film.
@@ -43,10 +45,9 @@ pub struct Stage {
 
 impl Stage {
     /// None of these is needed. With them, fragments blend in 32-bit floats and 16-bit integers rather than in
-    /// 16-bit floats and 10-bit integers.
-    pub const FEATURES: Features = Features::FLOAT32_BLENDABLE
-        .union(Features::TEXTURE_FORMAT_16BIT_NORM)
-        .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+    /// 16-bit floats and 10-bit integers, and thin sprites that blend by their colour fade exactly.
+    pub const FEATURES: Features =
+        Features::FLOAT32_BLENDABLE.union(SIXTEEN_BITS).union(Features::DUAL_SOURCE_BLENDING);
 
     /// A stage with a [`Renderer`] of its own.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
@@ -74,7 +75,7 @@ impl Stage {
         let format = match scene.ceiling() > 1.0 {
             true if has(Features::FLOAT32_BLENDABLE) => TextureFormat::Rgba32Float,
             true => TextureFormat::Rgba16Float,
-            false if has(Self::FEATURES - Features::FLOAT32_BLENDABLE) => TextureFormat::Rgba16Unorm,
+            false if has(SIXTEEN_BITS) => TextureFormat::Rgba16Unorm,
             false => TextureFormat::Rgb10a2Unorm,
         };
         let Scene { color_space, smooth_thin, .. } = *scene;

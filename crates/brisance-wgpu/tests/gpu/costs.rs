@@ -83,6 +83,7 @@ fn a_steady_frame_makes_nothing_and_uploads_little_but_its_records() {
                 renderer.upload(&mut view, frame, &Options::default(), &library).unwrap()
             });
             gpu.queue.submit([]);
+            gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
             counted.count_total
         };
         let fewest = (0..4).map(|_| upload()).min();

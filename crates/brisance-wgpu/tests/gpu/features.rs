@@ -41,6 +41,11 @@ pub fn sketch(space: ColorSpace) -> Sketch {
     sketch
 }
 
+pub fn by_color() -> Blend {
+    let (source, destination) = (BlendFactor::SourceColor, BlendFactor::OneMinusSourceColor);
+    Blend::from_rule(BlendRule { source, destination, operation: BlendOperation::Add })
+}
+
 pub fn textured(blend: Blend, name: &str) -> Pass {
     Pass { textures: vec![texture(name)], ..pass(blend) }
 }
@@ -291,7 +296,7 @@ fn ribbons_and_thin_things() {
         }
         (format!("ribbon {variant}"), sketch)
     });
-    let specks = [Blend::Add, Blend::Multiply, Blend::Opaque].map(|blend| {
+    let specks = [Blend::Add, Blend::Multiply, Blend::Opaque, by_color()].map(|blend| {
         let mut sketch = sketch(ColorSpace::Stored);
         sketch.material([textured(blend, "waves")]);
         scatter(&mut sketch, 300, 0.09);

@@ -7,7 +7,7 @@ use brisance_wgpu::{Attachments, Error, Film, Gpu, Options, Renderer, Target, To
 use glam::{Mat4, Vec3};
 
 use crate::compare::Tolerance;
-use crate::features::{everything, scatter, sketch, textured};
+use crate::features::{by_color, everything, scatter, sketch, textured};
 use crate::sketch::{Stage as Sketch, pixel};
 use crate::{gpu, gpu_with};
 
@@ -191,6 +191,8 @@ fn a_stage_needs_no_feature_and_no_more_than_webgl2() {
     for (name, space) in [("plain linear", ColorSpace::Linear), ("plain stored", ColorSpace::Stored)] {
         let mut sketch = everything(space);
         sketch.scene.film = Film::default();
+        sketch.material([textured(by_color(), "waves")]);
+        scatter(&mut sketch, 3, 2.0);
         stage.draw(sketch.frame(), &sketch.scene, &sketch).unwrap();
         EIGHT_BITS.assert(name, stage.read().unwrap(), &sketch.draw());
     }

@@ -103,13 +103,17 @@ fn shift_of(in: Fragment, spot: Spot, source: vec4f) -> vec2f {
     return mat2x2(right, down) * (source.rg * 2.0 - 1.0) * (reach * source.a);
 }
 
-@fragment
-fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn spot_of(in: Fragment) -> Spot {
     let uv = in.uv_and_offsets.xy;
     // A widened quad is as detailed as it would be at its true width.
     let is_widened = SMOOTHS_THIN && any(in.edges.xy != vec2(1.0));
     let stretch = select(1.0, (in.edges.y + 1.0) / in.edges.y, is_widened);
-    let spot = Spot(uv, dpdx(uv) * stretch, dpdy(uv) * stretch);
+    return Spot(uv, dpdx(uv) * stretch, dpdy(uv) * stretch);
+}
+
+@fragment
+fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let spot = spot_of(in);
     let source = shade(in, spot, base_of(in, is_front));
     let coverage = coverage_of(in);
     if DISTORTS {
