@@ -28,7 +28,7 @@ pub fn run(workspace: Workspace) -> Result<(), Error> {
     let viewport = ViewportBuilder::default()
         .with_app_id("brisance")
         .with_inner_size([1440.0, 860.0])
-        .with_min_inner_size([900.0, 560.0]);
+        .with_min_inner_size([1000.0, 560.0]);
     let mut options = eframe::NativeOptions { viewport, ..Default::default() };
     if let WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         let usual = setup.device_descriptor.clone();
@@ -41,7 +41,7 @@ pub fn run(workspace: Workspace) -> Result<(), Error> {
     let create: eframe::AppCreator = Box::new(|context| Ok(Box::new(Studio::new(context, workspace))));
     eframe::run_native("Brisance Studio", options, create).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
-        eframe::Error::Wgpu(error) => Error::NoGpu(error.to_string()),
+        eframe::Error::Wgpu(error) => Error::NoGpu(error.to_string().trim_end_matches(": {}").into()),
         other => Error::Window(other.to_string()),
     })
 }

@@ -11,12 +11,21 @@ use glam::DVec3;
 use super::Studio;
 use crate::document::{Document, Home, SaveError};
 use crate::export::{Export, Kind, View};
+use crate::native::Editor;
 use crate::ui::dialogs::{Answer, Dialog, Leave, PathChooser, Purpose};
 use crate::workspace::{NEW_FOLDER, short_name};
 
 /// An effect's name as part of a file's.
 fn harmless(name: &str) -> String {
     name.replace(|character: char| !character.is_alphanumeric() && character != '-', "_")
+}
+
+/// Gives a new effect that is still untitled the name of its file.
+fn name_after(document: &mut Document, path: &Path) -> Option<()> {
+    let (name, mut editor) = (path.file_prefix()?.to_str()?, Editor::new(document.text()).ok()?);
+    editor.rename(&["untitled".into()], name).ok()?;
+    editor.into_splices().iter().for_each(|splice| document.edit(splice));
+    Some(())
 }
 
 impl Studio {
@@ -128,6 +137,10 @@ impl Studio {
 
     fn save_as(&mut self, file: &str, path: &Path) {
         let was_shown = self.workspace.focus().is_some_and(|focus| focus.target.file == file);
+        if let Some((document, _)) = self.workspace.edit(file).filter(|_| file.starts_with(NEW_FOLDER)) {
+            name_after(document, path);
+        }
+        self.workspace.refresh();
         let saved = self.workspace.save_as(file, path);
         if self.report("Cannot save there", saved) {
             self.status = format!("Saved {}", path.file_name().unwrap_or_default().display());

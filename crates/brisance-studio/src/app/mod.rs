@@ -24,6 +24,9 @@ use command::Command;
 
 /// Edits that are this many seconds apart are undone apart, and sets are read again in such a pause.
 const PAUSE: f64 = 0.7;
+/// The least widths of the editor and of the viewport.
+const EDITOR: f32 = 380.0;
+const VIEWPORT: f32 = 430.0;
 
 /// The editor, as an application for eframe.
 pub struct Studio {
@@ -166,10 +169,9 @@ impl Studio {
         }
         self.player.follow(focus.and_then(|focus| focus.playable.as_ref()));
         self.viewport.go_on_framing(&mut self.player);
-        let sounds = self.player.update(if self.viewport.is_framing() { 0.0 } else { seconds.into() });
+        let sounds = self.player.update(if self.viewport.is_worth_waiting() { 0.0 } else { seconds.into() });
         self.sound(&sounds);
-        let is_running =
-            self.player.is_playing && self.player.playable().is_some() && !self.viewport.is_framing();
+        let is_running = self.player.is_playing && self.player.playable().is_some();
         if is_running || self.player.is_busy() {
             context.request_repaint();
         } else if self.export.is_some() || self.workspace.is_behind() {
@@ -213,7 +215,7 @@ impl Studio {
         let effects = Panel::left("effects")
             .frame(theme::panel())
             .default_size(210.0)
-            .size_range(160.0..=(width * 0.3).max(160.0));
+            .size_range(160.0..=(width - EDITOR - VIEWPORT).max(160.0));
         let choice = effects.resizable(true).show(ui, |ui| {
             let frame = Frame::new().inner_margin(egui::Margin { top: 8, ..Default::default() });
             Panel::bottom("variation")
@@ -230,10 +232,12 @@ impl Studio {
         let editor = Panel::right("editor")
             .frame(theme::panel())
             .default_size(width * 0.33)
-            .size_range(380.0..=(width * 0.55).max(380.0));
+            .size_range(EDITOR..=(ui.available_width() - VIEWPORT).max(EDITOR));
         editor.resizable(true).show(ui, |ui| self.editor.show(ui, &mut self.workspace, &mut commands));
-        let timeline =
-            Panel::bottom("timeline").frame(theme::panel()).default_size(230.0).size_range(70.0..=520.0);
+        let timeline = Panel::bottom("timeline")
+            .frame(theme::panel())
+            .default_size(230.0)
+            .size_range(70.0..=(ui.available_height() * 0.55).max(70.0));
         timeline
             .resizable(true)
             .show(ui, |ui| timeline::show(ui, &mut self.player, &mut self.editor.layer, &mut commands));

@@ -12,5 +12,5 @@ mod value;
 pub use editor::{Editor, Unwritable};
 pub use outline::{Outline, Path};
 pub use schema::{Form, Schema};
-pub use starters::{CURVE_KEYS, NEW_EFFECT, blank, fit_sheet, new_layer, recast, starter};
+pub use starters::{CURVE_KEYS, NEW_EFFECT, blank, fit_sheet, new_layer, recast, rivals, starter};
 pub use value::{number, to_data, written};

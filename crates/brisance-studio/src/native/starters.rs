@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::value::{number, parse};
-use super::{Form, Outline, Schema};
+use super::{Form, Schema};
 
 /// The file of a new effect.
 pub const NEW_EFFECT: &str = r#"format = 1
@@ -20,14 +20,44 @@ color = { over_life = [[0, [3, 1.4, 0.3, 1]], [0.5, [3, 0.6, 0.1, 1]], [1, [2, 0
 sprite = { texture = "builtin:disc", blend = "add" }
 "#;
 
-/// A layer to add to an effect.
+/// A layer to add to an effect. It is sparse, so that it may also be born from another.
 pub fn new_layer() -> Value {
-    let path = ["untitled", "layers", "embers"].map(String::from);
-    let mut layer = Outline::parse(NEW_EFFECT).and_then(|new| new.get(&path).cloned()).unwrap_or_default();
-    // Of another colour, so that it stands out from a first layer.
-    layer["color"] =
-        parse("{ over_life = [[0, [0.8, 2, 3, 1]], [1, [0.05, 0.3, 1, 0]]] }").unwrap_or_default();
-    layer
+    let layer = "{
+        spawn = { rate = 20 },
+        lifetime = 0.6,
+        direction = { cone = 70 },
+        speed = 1.5,
+        size = { over_life = [[0, 0.12], [1, 0.04]] },
+        color = { over_life = [[0, [0.5, 1.5, 3, 1]], [1, [0.05, 0.3, 1, 0]]] },
+        sprite = { texture = 'builtin:disc', blend = 'add' },
+    }";
+    parse(layer).unwrap_or_default()
+}
+
+/// The keys of a table that cannot stay once another is added to it.
+pub fn rivals(table: Schema, key: &str) -> &'static [&'static str] {
+    const FIGURES: [&str; 9] =
+        ["box", "sphere", "disc", "line", "ring", "cylinder", "cone", "torus", "surface"];
+    match key {
+        _ if table.is("Shape") && FIGURES.contains(&key) => &FIGURES,
+        _ if !table.is("Spawn") => &[],
+        "on" | "at_life" | "when" => &[
+            "on",
+            "at_life",
+            "when",
+            "rate",
+            "interval",
+            "per_distance",
+            "delay",
+            "duration",
+            "pause",
+            "every",
+            "cycles",
+        ],
+        "rate" | "interval" => &["on", "at_life", "when", "rate", "interval"],
+        "pause" | "every" => &["pause", "every"],
+        _ => &[],
+    }
 }
 
 /// Gives a sprite whose texture has just changed the `sheet` and `frame` that a built-in sheet needs.

@@ -98,8 +98,7 @@ pub struct Player {
     pub horizon: f64,
     time: f64,
     playable: Option<Arc<Playable>>,
-    /// With the setup that it was started from.
-    run: Option<(Run, Setup)>,
+    run: Option<Run>,
     survey: Option<Survey>,
     needs_survey: bool,
     surveyed_to: f64,
@@ -180,7 +179,7 @@ impl Player {
 
     /// Where the timeline ends: late enough for the last copy that was fired.
     pub fn end(&self) -> f64 {
-        (self.duration() + self.setup.firings.last().map_or(0.0, |(time, _)| *time)).min(MAX_LENGTH)
+        (self.duration() + self.setup.last_start()).min(MAX_LENGTH)
     }
 
     /// The layers' counts over time.
@@ -237,14 +236,14 @@ impl Player {
             return Vec::new();
         };
         let (mut sounds, horizon) = (Vec::new(), self.length.unwrap_or(self.horizon));
-        self.run.take_if(|(_, setup)| *setup != self.setup);
+        self.run.take_if(|run| run.setup != self.setup);
         if self.run.is_none() || self.surveyed_to != horizon {
             (self.survey, self.needs_survey, self.surveyed_to) = (None, true, horizon);
         }
         let started = Instant::now();
-        self.revision += u64::from(self.run.as_ref().is_none_or(|(run, _)| run.time != self.time));
-        let start = || (Run::new(&audible(playable, &self.setup), self.setup.clone()), self.setup.clone());
-        let (run, _) = self.run.get_or_insert_with(start);
+        self.revision += u64::from(self.run.as_ref().is_none_or(|run| run.time != self.time));
+        let start = || Run::new(&audible(playable, &self.setup), self.setup.clone());
+        let run = self.run.get_or_insert_with(start);
         let is_continuing = run.time == before && self.time > before;
         self.is_there = run.go_to(self.time, started + SEEK_BUDGET, &mut sounds);
         if is_continuing {
@@ -252,8 +251,7 @@ impl Player {
         }
         // The bars never hold up the picture of an edit or a seek that has been costly already.
         if self.needs_survey && (is_continuing || started.elapsed() < SURVEY_BUDGET) {
-            let alone = || Setup { firings: Vec::new(), ..self.setup.clone() };
-            let start = || Survey::new(Run::new(&playable.compiled, alone()), horizon);
+            let start = || Survey::new(Run::new(&playable.compiled, self.setup.clone()), horizon);
             let survey = self.survey.get_or_insert_with(start);
             if survey.go_on(Instant::now() + SURVEY_BUDGET) {
                 self.course = std::mem::take(&mut survey.course);
@@ -286,17 +284,22 @@ impl Player {
 
     /// The world at the playhead.
     pub fn world(&mut self) -> Option<&mut World> {
-        self.run.as_mut().map(|(run, _)| &mut run.world)
+        self.run.as_mut().map(|run| &mut run.world)
     }
 
     /// Each layer, with its living particles.
     pub fn counts(&self) -> Vec<(String, usize)> {
-        let counts = self.run.iter().flat_map(|(run, _)| run.world.layer_counts(run.effect));
+        let counts = self.run.iter().flat_map(|run| run.world.layer_counts(run.effect));
         counts.map(|(layer, count)| (layer.into(), count)).collect()
     }
 }
 
 impl Setup {
+    /// When the last copy starts.
+    fn last_start(&self) -> f64 {
+        self.firings.last().map_or(0.0, |(time, _)| *time)
+    }
+
     /// Whether a layer is seen and heard.
     pub fn shows(&self, layer: &str) -> bool {
         if self.soloed.is_empty() { !self.muted.contains(layer) } else { self.soloed.contains(layer) }

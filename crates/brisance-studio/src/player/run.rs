@@ -45,7 +45,7 @@ pub(super) struct Run {
     pub effect: EffectId,
     pub instance: InstanceId,
     pub time: f64,
-    setup: Setup,
+    pub setup: Setup,
     /// How many of the setup's firings have happened.
     fired: usize,
     snapshots: Vec<(f64, usize, Snapshot)>,

@@ -11,7 +11,7 @@ use super::run::{Run, STEPS_A_SECOND};
 pub struct Course {
     /// For each layer, its particles after each step.
     counts: IndexMap<String, Vec<u32>>,
-    /// When the last particle died, if it did.
+    /// When the first instance ended, if it did.
     pub end: Option<f64>,
 }
 
@@ -37,7 +37,8 @@ impl Survey {
 
     /// Goes on until a deadline, and tells whether it is complete.
     pub fn go_on(&mut self, deadline: Instant) -> bool {
-        while self.run.time < self.horizon && self.course.end.is_none() {
+        // Copies are alike, so the last one ends about as long after its start as the first.
+        while self.run.time < self.course.end.unwrap_or(self.horizon) + self.run.setup.last_start() {
             self.run.step(f64::INFINITY);
             for (layer, count) in self.run.world.layer_counts(self.run.effect) {
                 match self.course.counts.get_mut(layer) {
@@ -45,7 +46,9 @@ impl Survey {
                     None => _ = self.course.counts.insert(layer.into(), vec![count as u32]),
                 }
             }
-            self.course.end = (!self.run.world.is_alive(self.run.instance)).then_some(self.run.time);
+            if self.run.time <= self.horizon && !self.run.world.is_alive(self.run.instance) {
+                self.course.end.get_or_insert(self.run.time);
+            }
             if Instant::now() > deadline {
                 return false;
             }

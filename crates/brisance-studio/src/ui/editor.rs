@@ -174,7 +174,7 @@ impl EditorPane {
 fn described(ui: &Ui, found: &Diagnostic) -> LayoutJob {
     let (mut job, font) = (LayoutJob::default(), TextStyle::Body.resolve(ui.style()));
     let place = format!("{}:{}  ", short_name(found.location.file()), found.location.line());
-    let help = found.help.as_ref().map(|help| format!("  {help}")).unwrap_or_default();
+    let help = found.help.as_ref().map(|help| format!(" · {help}")).unwrap_or_default();
     for (text, color) in
         [(&place, theme::of_severity(found.severity)), (&found.message, theme::TEXT), (&help, theme::FAINT)]
     {

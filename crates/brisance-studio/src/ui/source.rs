@@ -16,7 +16,7 @@ use crate::document::{Document, Splice};
 use crate::syntax::Language;
 use crate::workspace::Focus;
 
-const GUTTER: f32 = 38.0;
+const GUTTER: f32 = 42.0;
 
 /// Each edit reaches the document as what it is, never as a whole new text.
 impl TextBuffer for Document {

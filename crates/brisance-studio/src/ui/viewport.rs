@@ -66,6 +66,7 @@ pub struct Viewport {
     /// Whether the camera is to be set as soon as there is an effect to see.
     wants_framing: bool,
     framing: Option<Job<Option<Framing>>>,
+    framing_since: Instant,
     /// Whether the user has switched the ground, which otherwise follows the effect.
     has_chosen_ground: bool,
     drawn: Option<Drawn>,
@@ -94,6 +95,7 @@ impl Viewport {
             size: [4, 3],
             wants_framing: false,
             framing: None,
+            framing_since: Instant::now(),
             has_chosen_ground: false,
             drawn: None,
             cost,
@@ -121,11 +123,17 @@ impl Viewport {
         self.framing.is_some()
     }
 
+    /// Whether the effect should wait a moment longer for its camera before it starts.
+    pub fn is_worth_waiting(&self) -> bool {
+        self.is_framing() && self.framing_since.elapsed() < Duration::from_millis(300)
+    }
+
     /// Has another thread choose the camera, and takes it up.
     pub fn go_on_framing(&mut self, player: &mut Player) {
         if let Some(playable) = player.playable().cloned().filter(|_| self.wants_framing) {
             let spawn = player.setup.spawn(DVec3::ZERO, 0);
             let size = [(240 * self.size[0] / self.size[1]).clamp(60, 960), 240];
+            self.framing_since = Instant::now();
             let plan = move || Framing::of(&playable, spawn, size);
             (self.wants_framing, self.framing) = (false, Some(Job::start(&self.wake, plan)));
         }

@@ -83,7 +83,9 @@ fn quitting_saves_everything_first_if_asked_to() {
     window.harness.run_steps(2);
     window.click("Save").enter_path("new.fx.toml");
     assert_eq!(window.read("dots.fx.toml"), DOTS.replace("lifetime = 2", "lifetime = 3").as_bytes());
-    assert!(String::from_utf8(window.read("new.fx.toml")).unwrap().contains("rate = 5 "));
+    assert!(
+        window.read("new.fx.toml").starts_with(b"format = 1\n\n[new.layers.embers]\nspawn = { rate = 5 }")
+    );
     assert!(window.studio().workspace().unsaved(None).is_empty());
 }
 

@@ -124,3 +124,13 @@ fn a_built_in_sheet_brings_its_layout() {
             .contains(r#"sprite = { texture = "builtin:dot" }"#)
     );
 }
+
+#[test]
+fn a_key_takes_the_place_of_those_that_it_rules_out() {
+    let mut window = Window::dots();
+    window.click("+ Add layer").click("Add to spawn").click("Add on");
+    assert!(window.text().contains(r#"spawn = { from = "red", on = "death" }"#), "{}", window.text());
+    window.click("Add to Birth").click("Add shape").click("Add to shape").click("Add torus");
+    assert!(window.text().contains("shape = { torus = [1, 0.25] }"));
+    assert!(window.studio().workspace().focus().unwrap().diagnostics.is_empty());
+}

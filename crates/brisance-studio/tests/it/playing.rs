@@ -83,6 +83,7 @@ fn the_viewport_orbits_fires_and_moves_the_emitter() {
     let aside = window.point_in("Viewport", [0.8, 0.8]);
     window.click_at(aside, 1).pause_at(0.9);
     assert_eq!(window.sprites().iter().filter(|sprite| sprite.position[0] != 0.0).count(), 10);
+    assert_eq!(window.studio().player().course().peak("red", 0.0, 2.0), 20);
     window.click("Restart").pause_at(0.9);
     assert_eq!(window.sprites().len(), 10);
 

@@ -4,7 +4,7 @@ use eframe::egui::{self, Button, Key, Popup, PopupCloseBehavior, RichText, Scrol
 use serde_json::Value;
 
 use super::fields::{Fields, Table, spoken};
-use crate::native::{Schema, blank, starter};
+use crate::native::{Schema, blank, rivals, starter};
 use crate::ui::{theme, widgets};
 
 impl Fields<'_> {
@@ -22,9 +22,11 @@ impl Fields<'_> {
             return;
         };
         let (key, schema) = *lacking[at];
-        // A shape is one figure.
-        let is_figure = |key: &str| of.is("Shape") && !matches!(key, "fill" | "points");
-        table.retain(|other, _| !(is_figure(key) && is_figure(other)));
+        table.retain(|other, _| !rivals(of, key).contains(&other.as_str()));
+        // These are events of a parent.
+        if let Some(parent) = self.first_name("from").filter(|_| matches!(key, "on" | "at_life")) {
+            table.entry("from").or_insert(parent);
+        }
         let inherited =
             self.path[1..].iter().fold(&self.inherited, |value, key| &value[key]).get(key).cloned();
         table.insert(
