@@ -82,6 +82,7 @@ impl Run {
             && (time < self.time || *taken > self.time + 0.25)
         {
             self.world.restore(snapshot);
+            self.world.forget_sounds();
             (self.time, self.fired) = (*taken, *fired);
         }
         while self.time < time {

@@ -145,3 +145,25 @@ fn no_ground_hides_half_of_an_effect_in_space() {
     window.click("space_explosion").pause_at(0.5);
     assert!(!has_ground(&window));
 }
+
+#[test]
+fn a_sound_starts_once_in_each_loop_and_never_in_a_seek() {
+    let mut window = Window::with(&[]);
+    let player = window.studio().player();
+    player.rewind();
+    player.toggle();
+    let frames = (2.5 * player.end() * 20.0) as usize;
+    let mut heard = 0;
+    for _ in 0..frames {
+        heard += player.update(0.05).len();
+        while !player.is_there() {
+            heard += player.update(0.0).len();
+        }
+    }
+    assert_eq!(heard, 3);
+    player.toggle();
+    for time in [0.0, 1.0] {
+        player.seek(time);
+        assert!(player.update(0.05).is_empty());
+    }
+}
