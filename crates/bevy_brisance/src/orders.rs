@@ -161,12 +161,13 @@ pub fn gather_players(
 ) {
     let orders = &mut effects.orders.list;
     orders.extend(removed.read().map(Order::Remove));
-    for (entity, player, &transform, visibility, layers) in
-        altered.iter().chain(all.iter_many(unlayered.read()))
-    {
-        let layers =
-            if visibility.get() { layers.cloned().unwrap_or_default() } else { RenderLayers::none() };
-        orders.push(Order::Play(entity, Box::new(Playing { player: player.clone(), transform, layers })));
-    }
-    orders.extend(moved.iter().map(|(entity, &transform)| Order::Move(entity, transform)));
+    // A query's `for_each` runs through whole tables, far faster than a loop does.
+    altered.iter().chain(all.iter_many(unlayered.read())).for_each(
+        |(entity, player, &transform, visibility, layers)| {
+            let layers =
+                if visibility.get() { layers.cloned().unwrap_or_default() } else { RenderLayers::none() };
+            orders.push(Order::Play(entity, Box::new(Playing { player: player.clone(), transform, layers })));
+        },
+    );
+    moved.iter().for_each(|(entity, &transform)| orders.push(Order::Move(entity, transform)));
 }
