@@ -87,7 +87,8 @@ fn expect(command: &mut Command, words: &str) -> Result<()> {
 
 fn rust(lean: bool) -> Result<()> {
     let tree = ["tree", "--locked", "--package", "brisance", "--edges", "normal,build", "--prefix", "none"];
-    let tree = output(&mut cargo(&tree))?;
+    // The features that the rest of the workspace turns on must not count.
+    let tree = output(cargo(&tree).env_remove("CARGO_RESOLVER_FEATURE_UNIFICATION"))?;
     let crates: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
     let heavy: Vec<_> =
         crates.iter().filter(|name| name.split(['-', '_']).any(|word| HEAVY.contains(&word))).collect();

@@ -896,6 +896,8 @@ typedef struct BrisanceVertex {
     float uv[2];
     // With straight alpha, in the material's colour space.
     struct BrisanceColor color;
+    // That of its draw, for renderers that join draws and choose the texture in a shader.
+    uint32_t material;
 } BrisanceVertex;
 
 // Triangles that one call can draw, once for each pass of their material.

@@ -196,7 +196,7 @@ impl Frame<'_> {
 /// Makes the quads of one style, with what they share worked out once.
 pub(crate) struct Shaper<'a> {
     frame: &'a Frame<'a>,
-    style: &'a Style,
+    pub style: &'a Style,
     axes: Option<(Vec3A, Vec3A)>,
 }
 

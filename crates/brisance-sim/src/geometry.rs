@@ -19,6 +19,8 @@ pub struct Vertex {
     pub uv: [f32; 2],
     /// Red, green, blue and straight alpha, in the material's colour space.
     pub color: [f32; 4],
+    /// That of its draw, for renderers that join draws and choose the texture in a shader.
+    pub material: u32,
 }
 
 /// Triangles that one call can draw, once for each pass of their material.
@@ -74,9 +76,14 @@ impl Geometry {
         }
     }
 
-    fn add_ribbon(&mut self, RibbonQuad { quad, colors }: RibbonQuad) {
+    fn add_ribbon(&mut self, RibbonQuad { quad, colors }: RibbonQuad, material: u32) {
         for (corner, vertex) in self.corners[self.quads].iter_mut().enumerate() {
-            *vertex = Vertex { position: quad.corners[corner], uv: quad.uvs[corner], color: colors[corner] };
+            *vertex = Vertex {
+                position: quad.corners[corner],
+                uv: quad.uvs[corner],
+                color: colors[corner],
+                material,
+            };
         }
         self.quads += 1;
     }
@@ -98,7 +105,7 @@ impl Geometry {
 fn write_quads(
     shaper: &Shaper,
     records: &[SpriteRecord],
-    quads: &mut [[[f32; 9]; 4]],
+    quads: &mut [[[f32; 10]; 4]],
     uvs: impl Fn(&Sprite, Vec2) -> [[f32; 2]; 4],
 ) {
     let [coarse, fine] = &*TURNS;
@@ -111,6 +118,7 @@ fn write_quads(
             corners[corner].extend(uvs[corner][0]).write_to_slice(vertex);
             vertex[4] = uvs[corner][1];
             color.write_to_slice(&mut vertex[5..]);
+            vertex[9] = f32::from_bits(shaper.style.material);
         }
     }
 }
@@ -145,7 +153,7 @@ impl Frame<'_> {
                         None => geometry.add_sprites(&shaper, records),
                         Some(_) => indices
                             .filter_map(|at| self.ribbon_quad(at))
-                            .for_each(|quad| geometry.add_ribbon(quad)),
+                            .for_each(|quad| geometry.add_ribbon(quad, style.material)),
                     }
                     let image = if by_frame { style.frame(&records[0].unpack()) } else { 0 };
                     geometry.draw(first, style.material, image, closed);

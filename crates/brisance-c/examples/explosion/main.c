@@ -14,6 +14,7 @@ static void check(BrisanceStatus status) {
 
 // A renderer would upload frame->vertices and frame->indices, and then make these calls.
 static void draw(const BrisanceFrame *frame, BrisanceLibrary *library) {
+    uint32_t added = 0, blended = 0;
     for (size_t i = 0; i < frame->draw_count; i++) {
         const BrisanceDraw *call = &frame->draws[i];
         const BrisanceMaterial *material = &frame->materials[call->material];
@@ -21,9 +22,10 @@ static void draw(const BrisanceFrame *frame, BrisanceLibrary *library) {
         if (material->texture) {
             check(brisance_library_texture(library, material->texture, &image));
         }
-        printf("  %u triangles, %s, %u by %u texels\n", call->index_count / 3,
-               material->blend == BRISANCE_BLEND_ADD ? "added" : "blended", image.width, image.height);
+        // Bind image.rgba, uploaded once, and draw call->index_count indices from call->first_index.
+        *(material->blend == BRISANCE_BLEND_ADD ? &added : &blended) += call->index_count / 3;
     }
+    printf("  %u added and %u blended triangles\n", added, blended);
 }
 
 int main(int argc, char **argv) {

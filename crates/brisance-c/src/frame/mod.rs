@@ -164,6 +164,8 @@ pub struct Vertex {
     pub uv: [f32; 2],
     /// With straight alpha, in the material's colour space.
     pub color: Color,
+    /// That of its draw, for renderers that join draws and choose the texture in a shader.
+    pub material: u32,
 }
 
 /// Triangles that one call can draw, once for each pass of their material.

@@ -29,11 +29,15 @@ fn triangles_are_the_frames_quads_with_a_draw_for_each_material_and_image() {
     let expected = quads.flat_map(|(quad, colors)| {
         (0..4).flat_map(move |at| [&quad.corners[at][..], &quad.uvs[at], &colors[at]].concat())
     });
-    assert_near(
-        bytemuck::cast_slice::<_, f32>(geometry.vertices()),
-        &expected.map(f64::from).collect::<Vec<_>>(),
-        1e-5,
-    );
+    let found = geometry
+        .vertices()
+        .iter()
+        .flat_map(|vertex| [&vertex.position[..], &vertex.uv, &vertex.color].concat());
+    assert_near(&found.collect::<Vec<_>>(), &expected.map(f64::from).collect::<Vec<_>>(), 1e-5);
+    for draw in geometry.draws() {
+        let indices = &geometry.indices()[draw.indices.start as usize..draw.indices.end as usize];
+        assert!(indices.iter().all(|&index| geometry.vertices()[index as usize].material == draw.material));
+    }
 
     let draws: Vec<_> =
         geometry.draws().iter().map(|draw| (draw.indices.len() / 6, draw.material, draw.image)).collect();
