@@ -9,10 +9,10 @@ use crate::{Bounds, Camera, MeshInstance, Projection, Ray, RayCaster, RayHit};
 /// Which of the host's axes points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum UpAxis {
-    /// As in Bevy, Godot, Ogre and Unity.
+    /// As in Bevy, Godot and Unity.
     #[default]
     Y,
-    /// As in Blender, Torque and Unreal.
+    /// As in Blender and Unreal.
     Z,
 }
 
