@@ -113,7 +113,8 @@ impl World {
         let Some(system) = self.system_mut(effect) else { return };
         let Some(compiled) = system.effect.clone() else { return };
         if system.remote.is_some() {
-            return self.rebuild(effect, &compiled, controls);
+            // A second replay, for another control, would apply the first one to the past as well.
+            return self.rebuild(effect, &compiled, Controls::ALL);
         }
         let programs = compiled.programs(variant);
         system.migrate(programs.clone(), simd);

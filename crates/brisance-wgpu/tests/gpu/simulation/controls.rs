@@ -36,7 +36,6 @@ fn tints_overrides_and_scales_act_there() {
         twins.both(|world| world.prepare(effect, prepared));
         let [aimed, busy, barren] = [0, 1, 2].map(|seed| twins.spawn(effect, Spawn::default().seed(seed)));
         twins.run(10);
-        twins.both(|world| world.prepare(effect, Controls::ALL));
         let none = Override::default();
         twins.both(|world| {
             world.set_override(
