@@ -145,6 +145,10 @@ impl<'a> Show<'a> {
         }
         self.hdr |= effect.hdr;
         for layer in effect.layers.values() {
+            let passes = layer.sprite.iter().flat_map(|sprite| sprite.resolved_passes());
+            for name in passes.flat_map(|pass| pass.textures).flat_map(|stage| stage.images) {
+                crate::textures::prepare(&name, self.settings.threads);
+            }
             self.has_bodies |= layer.sprite.is_some() || layer.mesh.is_some();
             self.has_lights |= layer.light.is_some();
             self.has_sounds |= layer.sound.is_some();

@@ -1,6 +1,6 @@
 //! Sheets of billows: heaps of soft balls, painted from back to front and then swirled.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use brisance_effect::Image;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
@@ -14,25 +14,37 @@ const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.25, 0.82, 0.51);
 /// How many smaller balls sit on each ball of the generation before, and their relative size.
 const GENERATIONS: [(usize, f32); 3] = [(12, 0.52), (6, 0.5), (4, 0.48)];
 
-/// Both sheets come from the same heaps, so that a flame lies exactly over its puff.
-static SHEETS: LazyLock<[Image; 2]> = LazyLock::new(|| {
-    let heaps: Vec<_> = (0..COLUMNS * COLUMNS).map(Heap::new).collect();
-    let mut flames = Vec::new();
-    let puffs = Image::from_fn(COLUMNS * CELL, COLUMNS * CELL, |x, y| {
-        let [puff, flame] =
-            heaps[(y / CELL * COLUMNS + x / CELL) as usize].shade(place(x % CELL, y % CELL, CELL));
-        flames.extend(flame);
-        puff
-    });
-    [Image { rgba: flames, ..puffs }, puffs]
-});
-
-pub fn flames() -> Image {
-    SHEETS[0].clone()
+/// The smoke and the fire. Both come from the same heaps, so that a flame lies exactly over its puff.
+///
+/// The first call makes them, and shares their cells among so many threads.
+pub fn sheets(threads: usize) -> &'static [Image; 2] {
+    static SHEETS: OnceLock<[Image; 2]> = OnceLock::new();
+    SHEETS.get_or_init(|| {
+        let cells = [const { OnceLock::new() }; (COLUMNS * COLUMNS) as usize];
+        let cell = |seed: u32| cells[seed as usize].get_or_init(|| Heap::new(seed).shade_all());
+        let paint_share =
+            |first| (first as u32..COLUMNS * COLUMNS).step_by(threads.max(1)).for_each(|seed| _ = cell(seed));
+        std::thread::scope(|scope| {
+            // The cells of a thread that cannot be started are painted as they are read.
+            for first in 1..threads.min(cells.len()) {
+                _ = std::thread::Builder::new().spawn_scoped(scope, move || paint_share(first));
+            }
+            paint_share(0);
+        });
+        [0, 1].map(|sheet| {
+            Image::from_fn(COLUMNS * CELL, COLUMNS * CELL, |x, y| {
+                cell(y / CELL * COLUMNS + x / CELL)[(y % CELL * CELL + x % CELL) as usize][sheet]
+            })
+        })
+    })
 }
 
 pub fn puffs() -> Image {
-    SHEETS[1].clone()
+    sheets(1)[0].clone()
+}
+
+pub fn flames() -> Image {
+    sheets(1)[1].clone()
 }
 
 #[derive(Clone, Copy)]
@@ -108,6 +120,10 @@ impl Heap {
         let (at, share) = ((corner.y * CELL + corner.x) as usize, pixel - corner.as_vec2());
         let row = |at: usize| self.pixels[at].lerp(self.pixels[at + 1], share.x);
         row(at).lerp(row(at + CELL as usize), share.y)
+    }
+
+    fn shade_all(&self) -> Vec<[[u8; 4]; 2]> {
+        (0..CELL * CELL).map(|at| self.shade(place(at % CELL, at / CELL, CELL))).collect()
     }
 
     /// The smoke and the fire at a point.

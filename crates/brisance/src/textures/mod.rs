@@ -73,6 +73,14 @@ pub fn builtin(name: &str) -> Option<Arc<Image>> {
     Some(GENERATED[index].get_or_init(|| Arc::new(TEXTURES[index].1())).clone())
 }
 
+/// Generates a texture on several threads, if it is one that takes long enough to gain by them.
+#[cfg(feature = "render")]
+pub(crate) fn prepare(name: &str, threads: usize) {
+    if matches!(name, "builtin:puffs" | "builtin:flames") {
+        billow::sheets(threads);
+    }
+}
+
 /// Where a pixel's centre lies in a square that runs from −1 to 1, with y up.
 fn place(x: u32, y: u32, side: u32) -> Vec2 {
     let coordinate = |pixel: u32| (2 * pixel + 1) as f32 / side as f32 - 1.0;
