@@ -81,6 +81,7 @@ pub mod sounds;
 mod staging;
 pub mod stats;
 pub mod textures;
+mod workers;
 
 pub use brisance_effect as effect;
 pub use brisance_effect::{Audio, Effect, Image, Model};

@@ -28,7 +28,6 @@ mod output;
 mod request;
 mod shot;
 mod show;
-mod workers;
 
 pub use brisance_raster::{Film, ToneMap};
 pub use error::Error;

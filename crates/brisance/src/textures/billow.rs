@@ -1,5 +1,6 @@
 //! Sheets of billows: heaps of soft balls, painted from back to front and then swirled.
 
+use std::convert::Infallible;
 use std::sync::OnceLock;
 
 use brisance_effect::Image;
@@ -7,8 +8,10 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 
 use super::noise::{Random, fractal, swirl};
 use super::{place, smoothstep, to_bytes};
+use crate::workers::share;
 
 const COLUMNS: u32 = 4;
+const CELLS: usize = (COLUMNS * COLUMNS) as usize;
 const CELL: u32 = 160;
 const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.25, 0.82, 0.51);
 /// How many smaller balls sit on each ball of the generation before, and their relative size.
@@ -20,20 +23,11 @@ const GENERATIONS: [(usize, f32); 3] = [(12, 0.52), (6, 0.5), (4, 0.48)];
 pub fn sheets(threads: usize) -> &'static [Image; 2] {
     static SHEETS: OnceLock<[Image; 2]> = OnceLock::new();
     SHEETS.get_or_init(|| {
-        let cells = [const { OnceLock::new() }; (COLUMNS * COLUMNS) as usize];
-        let cell = |seed: u32| cells[seed as usize].get_or_init(|| Heap::new(seed).shade_all());
-        let paint_share =
-            |first| (first as u32..COLUMNS * COLUMNS).step_by(threads.max(1)).for_each(|seed| _ = cell(seed));
-        std::thread::scope(|scope| {
-            // The cells of a thread that cannot be started are painted as they are read.
-            for first in 1..threads.min(cells.len()) {
-                _ = std::thread::Builder::new().spawn_scoped(scope, move || paint_share(first));
-            }
-            paint_share(0);
-        });
+        let paint = |_: &mut usize, seed| Ok::<_, Infallible>(Heap::new(seed as u32).shade_all());
+        let Ok(cells) = share(0..threads.clamp(1, CELLS), 0..CELLS, paint);
         [0, 1].map(|sheet| {
             Image::from_fn(COLUMNS * CELL, COLUMNS * CELL, |x, y| {
-                cell(y / CELL * COLUMNS + x / CELL)[(y % CELL * CELL + x % CELL) as usize][sheet]
+                cells[(y / CELL * COLUMNS + x / CELL) as usize][(y % CELL * CELL + x % CELL) as usize][sheet]
             })
         })
     })

@@ -14,7 +14,8 @@ use super::{Cells, Plan, area};
 use crate::Library;
 use crate::render::error::require;
 use crate::render::show::Playback;
-use crate::render::{Error, Shot, Show, workers};
+use crate::render::{Error, Shot, Show};
+use crate::workers;
 
 /// Each worker holds a world and a picture. Further threads share the workers' frames by tiles.
 const MOST_WORKERS: usize = 4;

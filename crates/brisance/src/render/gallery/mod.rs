@@ -26,10 +26,11 @@ use brisance_formats::Entry;
 use brisance_sim::{Settings, Spawn};
 
 use super::error::require;
-use super::{Error, Request, output, workers};
+use super::{Error, Request, output};
 use crate::Library;
 use crate::convert::FileNames;
 use crate::staging::{Staging, WriteError};
+use crate::workers;
 use page::{Card, Page, Picture};
 use preview::Preview;
 

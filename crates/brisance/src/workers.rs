@@ -11,7 +11,7 @@ const STACK_BYTES: usize = 8 << 20;
 /// Does numbered jobs on a thread for each worker, and gives their results in order. An error ends them.
 ///
 /// The first worker has the caller's thread. Each takes its jobs in rising order.
-pub(super) fn share<W: Send, T: Send, E: Send>(
+pub(crate) fn share<W: Send, T: Send, E: Send>(
     workers: impl IntoIterator<Item = W>,
     jobs: Range<usize>,
     work: impl Fn(&mut W, usize) -> Result<T, E> + Sync,
@@ -23,8 +23,13 @@ pub(super) fn share<W: Send, T: Send, E: Send>(
             taken.take_while(|job| jobs.contains(job)).map(|job| Ok((job, work(&mut worker, job)?)));
         results.collect::<Result<Vec<_>, E>>().inspect_err(|_| next.store(jobs.end, Ordering::Relaxed))
     };
-    let mut workers = workers.into_iter();
+    let mut workers = workers.into_iter().peekable();
     let first = workers.next();
+    // Even an empty scope makes a handle for the calling thread, which a leak checker holds against a C host.
+    if workers.peek().is_none() {
+        let results = first.map_or(Ok(Vec::new()), run)?;
+        return Ok(results.into_iter().map(|(_, result)| result).collect());
+    }
     let shares: Result<Vec<_>, E> = thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         let start =
