@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use brisance_effect::{DEFAULT_CAPACITY, IndexMap, Layer, Motion, Space, Value};
 use brisance_kernel::{Kernel, Num, Place};
+use glam::Vec3;
 
 use super::brood::Brood;
 use super::formulas::{Formulas, Look, PoolFormulas};
@@ -14,6 +15,9 @@ use super::step::Step;
 use super::storage::Storage;
 use crate::language::{Context, Input, Row, Slot, Transient};
 use crate::{Material, RibbonStyle, Style};
+
+/// Keeps the corners of even the largest sprite finite.
+const FARTHEST_PIVOT: f32 = 1e9;
 
 struct Linker<'a, 'g> {
     cx: &'a Context<'g>,
@@ -217,9 +221,9 @@ impl<'g> Linker<'_, 'g> {
                 mirror: sprite.mirror,
                 frame_steps: super::look::frame_steps(sprite),
                 axis: look.sprite.fixed_axis,
-                up: sprite.up,
+                up: sprite.up.map(|up| Vec3::from(up).as_dvec3().normalize_or_zero().as_vec3().into()),
                 toward_eye: sprite.toward_eye,
-                pivot: sprite.pivot.unwrap_or([0.5; 2]),
+                pivot: sprite.pivot.unwrap_or([0.5; 2]).map(|at| at.clamp(-FARTHEST_PIVOT, FARTHEST_PIVOT)),
                 spin: sprite.spin,
                 sheet: sprite.sheet.unwrap_or([1; 2]),
                 ribbon: sprite.ribbon.as_ref().map(|ribbon| RibbonStyle {

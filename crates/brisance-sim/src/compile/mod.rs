@@ -50,12 +50,6 @@ fn compile_keeping(effect: &Effect, kept: Option<Slot>) -> Result<CompiledEffect
     Ok(CompiledEffect::new(effect.clone(), kept, programs(effect, plan, kept, Variant::default())?))
 }
 
-/// The kernels of an effect that has no layers, which stand in for one that has been removed.
-pub fn nothing() -> Programs {
-    let effect = Effect::default();
-    programs(&effect, plan::Plan::new(&effect), None, Variant::default()).expect("it has nothing to be wrong")
-}
-
 fn programs(
     effect: &Effect,
     plan: plan::Plan,

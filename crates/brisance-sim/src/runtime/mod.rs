@@ -17,7 +17,7 @@ mod tick;
 mod workers;
 
 pub use inspect::{Particle, StateHasher};
-pub use instances::{Instance, Instances};
+pub use instances::Instances;
 pub use options::Options;
 pub use pool::Page;
 pub use props::SoundSink;

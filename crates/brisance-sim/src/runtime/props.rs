@@ -153,14 +153,14 @@ impl System {
         }
     }
 
-    pub fn list_lights(&self, worker: &mut Worker, effect: u32, lights: &mut Vec<WorldLight>) {
+    pub fn list_lights(&self, worker: &mut Worker, lights: &mut Vec<WorldLight>) {
         let space = self.programs.variant.space;
         for prop in self.programs.props.iter().filter(|prop| matches!(prop.prop, Prop::Light)) {
             self.each_prop(prop, worker, |outputs| {
                 if self.instances.options[outputs.slot].mask != 0 {
                     let [r, g, b, radius] = outputs.values();
                     lights.push(WorldLight {
-                        instance: self.instances.handle(effect, outputs.slot),
+                        instance: self.instances.handle(self.id.0, outputs.slot),
                         position: space.point_out(outputs.position),
                         color: [r, g, b],
                         radius: radius * space.units_per_metre,

@@ -54,7 +54,7 @@ impl System {
 
     /// Leaves it with these kernels and no instances.
     pub fn empty(&mut self, programs: Arc<Programs>) {
-        let mut empty = Self::new(self.effect.take(), programs, self.placing.backend);
+        let mut empty = Self::new(self.id, self.effect.clone(), programs, self.placing.backend);
         empty.placing = self.placing.carried_over(&self.programs, &empty.programs);
         empty.revision = self.revision + 1;
         *self = empty;
@@ -67,7 +67,7 @@ impl System {
         let (old, counters) = (self.programs.clone(), self.counters);
         let instances = std::mem::take(&mut self.instances);
         self.empty(programs);
-        self.effect = Some(effect.clone());
+        self.effect = effect.clone();
         self.instances = instances.carried_over(&old, &self.programs);
         (self.counters.born, self.counters.dropped) = (counters.born, counters.dropped);
         self.pools.iter_mut().for_each(|pool| pool.live.resize(self.instances.slots.len(), 0));

@@ -10,7 +10,8 @@ use crate::compile::program::Programs;
 
 #[derive(Clone, Debug, Default)]
 pub struct SavedSystem {
-    /// `None` if the effect had been removed.
+    pub id: u32,
+    /// `None` until it is saved into.
     pub source: Option<(CompiledEffect, Arc<Programs>)>,
     /// Whether none of its particles was on a GPU.
     pub is_exact: bool,
@@ -25,7 +26,8 @@ pub struct SavedSystem {
 impl System {
     /// It has been purged.
     pub fn save(&self, saved: &mut SavedSystem) {
-        saved.source = self.effect.clone().map(|effect| (effect, self.programs.clone()));
+        saved.id = self.id.0;
+        saved.source = Some((self.effect.clone(), self.programs.clone()));
         saved.is_exact = self.remote.is_none() || self.instances.living().all(|slot| !self.is_remote(slot));
         saved.counters = self.counters;
         saved.instances.copy_from(&self.instances);

@@ -17,7 +17,7 @@ use crate::language::Row;
 use crate::limits::{PARTICLE_TICKS, REPLAY_TICKS};
 use crate::offload::{Placing, Remote};
 use crate::world::Events;
-use crate::{Backend, CompiledEffect, Finished, RayCaster, Settings, Spawn};
+use crate::{Backend, CompiledEffect, EffectId, Finished, RayCaster, Settings, Spawn};
 
 /// How many particles on the GPU count as one against [`PARTICLE_TICKS`].
 const GPU_SPEED: usize = 8;
@@ -55,8 +55,8 @@ pub struct Update<'a> {
 
 #[derive(Clone, Debug)]
 pub struct System {
-    /// `None` once it has been removed.
-    pub effect: Option<CompiledEffect>,
+    pub id: EffectId,
+    pub effect: CompiledEffect,
     pub programs: Arc<Programs>,
     pub instances: Instances,
     pub pools: Vec<Pool>,
@@ -78,8 +78,9 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(effect: Option<CompiledEffect>, programs: Arc<Programs>, backend: Backend) -> Self {
+    pub fn new(id: EffectId, effect: CompiledEffect, programs: Arc<Programs>, backend: Backend) -> Self {
         Self {
+            id,
             effect,
             thinning: Thinning::default(),
             instances: Instances::new(&programs),
@@ -94,11 +95,6 @@ impl System {
             revision: 1,
             programs,
         }
-    }
-
-    /// What takes the place of an effect that has been removed.
-    pub fn vacant() -> Self {
-        Self::new(None, Arc::new(crate::compile::nothing()), Backend::Auto)
     }
 
     pub fn counters(&self) -> Counters {

@@ -111,6 +111,11 @@ impl View {
             EffectView { styles, unordered, first_model: first_model as u32, ..EffectView::default() };
     }
 
+    /// Forgets the effect at an index. Later ones move down.
+    pub fn remove(&mut self, index: usize) {
+        self.effects.remove(index);
+    }
+
     /// How many of an effect's instances the last frame had, and how many of its records.
     pub fn shown(&self, effect: usize) -> (usize, usize) {
         let EffectView { shown, records, .. } = &self.effects[effect];

@@ -50,14 +50,15 @@ impl World {
     /// Adds an effect that has been [compiled](compile) already, perhaps on another thread. Past the
     /// [limit](EFFECTS) it gives [`EffectId::NONE`].
     pub fn add_compiled(&mut self, effect: &CompiledEffect) -> EffectId {
-        let index = self.systems.len();
-        if index >= EFFECTS {
+        if self.effects_added as usize >= EFFECTS {
             return EffectId::NONE;
         }
-        let programs = effect.programs(self.variant(Controls::default()));
-        self.view.set(index, &programs);
-        self.systems.push(System::new(Some(effect.clone()), programs, self.settings.backend));
-        EffectId(index as u32)
+        let (id, programs) =
+            (EffectId(self.effects_added), effect.programs(self.variant(Controls::default())));
+        self.effects_added += 1;
+        self.view.set(self.systems.len(), &programs);
+        self.systems.push(System::new(id, effect.clone(), programs, self.settings.backend));
+        id
     }
 
     /// Plays another definition under an effect's running instances, as when its file has been saved.
@@ -80,8 +81,8 @@ impl World {
     }
 
     pub(super) fn rebuild(&mut self, effect: EffectId, with: &CompiledEffect, controls: Controls) {
-        let (_floats, index) = (StandardFloats::enter(), effect.0 as usize);
-        let programs = with.programs(self.variant(controls));
+        let Some(index) = self.index_of(effect) else { return };
+        let (_floats, programs) = (StandardFloats::enter(), with.programs(self.variant(controls)));
         self.view.set(index, &programs);
         self.systems[index].rebuild(with, programs, self.workers.simd());
         self.catch_up(RELOAD_SECONDS, &mut self.ground());
@@ -89,9 +90,9 @@ impl World {
 
     /// Kills an effect's instances, and frees its memory.
     pub fn remove(&mut self, effect: EffectId) {
-        if let Some(system) = self.system_mut(effect) {
-            *system = System::vacant();
-            self.view.set(effect.0 as usize, &self.systems[effect.0 as usize].programs);
+        if let Some(index) = self.index_of(effect) {
+            self.systems.remove(index);
+            self.view.remove(index);
         }
     }
 
@@ -110,27 +111,36 @@ impl World {
     #[cold]
     pub(super) fn use_variant(&mut self, effect: EffectId, controls: Controls) {
         let (variant, simd) = (self.variant(controls), self.workers.simd());
-        let Some(system) = self.system_mut(effect) else { return };
-        let Some(compiled) = system.effect.clone() else { return };
+        let Some(index) = self.index_of(effect) else { return };
+        let system = &mut self.systems[index];
+        let compiled = system.effect.clone();
         if system.remote.is_some() {
             // A second replay, for another control, would apply the first one to the past as well.
             return self.rebuild(effect, &compiled, Controls::ALL);
         }
         let programs = compiled.programs(variant);
         system.migrate(programs.clone(), simd);
-        self.view.set(effect.0 as usize, &programs);
+        self.view.set(index, &programs);
     }
 
     fn variant(&self, controls: Controls) -> Variant {
         Variant { controls, space: self.settings.space }
     }
 
+    #[inline]
+    pub(super) fn index_of(&self, effect: EffectId) -> Option<usize> {
+        match self.systems.get(effect.0 as usize) {
+            Some(system) if system.id == effect => Some(effect.0 as usize),
+            _ => self.systems.binary_search_by_key(&effect.0, |system| system.id.0).ok(),
+        }
+    }
+
     pub(crate) fn system(&self, effect: EffectId) -> Option<&System> {
-        self.systems.get(effect.0 as usize).filter(|system| system.effect.is_some())
+        self.index_of(effect).map(|index| &self.systems[index])
     }
 
     pub(crate) fn system_mut(&mut self, effect: EffectId) -> Option<&mut System> {
-        self.systems.get_mut(effect.0 as usize).filter(|system| system.effect.is_some())
+        self.index_of(effect).map(|index| &mut self.systems[index])
     }
 
     /// Whether the effect has been added, and not removed.
@@ -140,12 +150,12 @@ impl World {
 
     /// Every effect, in order of adding.
     pub fn effects(&self) -> impl Iterator<Item = EffectId> {
-        (0..self.systems.len() as u32).map(EffectId).filter(|&effect| self.contains(effect))
+        self.systems.iter().map(|system| system.id)
     }
 
     /// What an effect now plays.
     pub fn compiled(&self, effect: EffectId) -> Option<&CompiledEffect> {
-        self.system(effect)?.effect.as_ref()
+        self.system(effect).map(|system| &system.effect)
     }
 
     /// An effect's living instances, oldest first.
@@ -162,9 +172,10 @@ impl World {
 
     /// Those counters and more.
     pub fn stats(&self, effect: EffectId) -> Option<EffectStats> {
-        let system = self.system(effect)?;
+        let index = self.index_of(effect)?;
+        let system = &self.systems[index];
         let Counters { alive: particles, born, dropped } = system.counters();
-        let (shown_instances, shown_sprites) = self.view.shown(effect.0 as usize);
+        let (shown_instances, shown_sprites) = self.view.shown(index);
         let bytes = system.instances.bytes() + system.pools.iter().map(|pool| pool.bytes()).sum::<usize>();
         let instances = system.instances.living().count();
         Some(EffectStats { instances, particles, born, dropped, shown_instances, shown_sprites, bytes })

@@ -1,6 +1,7 @@
 //! Sounds on their way to the host, which hears none twice however often it rolls back.
 
 use std::collections::VecDeque;
+use std::mem::take;
 use std::sync::Arc;
 
 use super::World;
@@ -76,8 +77,12 @@ impl World {
 
     pub(super) fn deliver_sounds(&mut self) {
         if self.heard.is_listening {
-            let tick = |sound: &Sound| self.systems[sound.instance.effect as usize].programs.tick;
-            self.sounds.retain(|sound| self.heard.is_new(sound, tick(sound) * 1.001));
+            let (mut sounds, mut heard) = (take(&mut self.sounds), take(&mut self.heard));
+            let tick = |sound: &Sound| {
+                self.system(sound.instance.effect()).map_or(0.0, |system| system.programs.tick)
+            };
+            sounds.retain(|sound| heard.is_new(sound, tick(sound) * 1.001));
+            (self.sounds, self.heard) = (sounds, heard);
         }
         let space = self.settings.space;
         for sound in &mut self.sounds {

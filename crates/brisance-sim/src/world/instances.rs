@@ -6,7 +6,7 @@ use super::World;
 use crate::language::Row;
 use crate::limits::INSTANCES;
 use crate::overrides::tint_row;
-use crate::runtime::{Instance, Options, System};
+use crate::runtime::{Options, System};
 use crate::spawn::{unit_quaternion, usable_scale, usable_time_scale};
 use crate::{Controls, EffectId, InstanceId, Override, ParamValue, Spawn};
 
@@ -29,18 +29,25 @@ impl World {
         id
     }
 
-    pub(super) fn instance(&self, id: InstanceId) -> Option<&Instance> {
-        let instance = self.systems.get(id.effect as usize)?.instances.slots.get(id.slot as usize)?;
-        (instance.alive && instance.generation == id.generation).then_some(instance)
+    /// The index of a living instance's system.
+    #[inline]
+    pub(super) fn home(&self, id: InstanceId) -> Option<usize> {
+        let index = self.index_of(id.effect())?;
+        let instance = self.systems[index].instances.slots.get(id.slot as usize)?;
+        (instance.alive && instance.generation == id.generation).then_some(index)
+    }
+
+    pub(super) fn system_of(&self, id: InstanceId) -> Option<&System> {
+        self.home(id).map(|index| &self.systems[index])
     }
 
     fn options(&self, id: InstanceId) -> Option<&Options> {
-        self.instance(id).map(|_| &self.systems[id.effect as usize].instances.options[id.slot as usize])
+        self.system_of(id).map(|system| &system.instances.options[id.slot as usize])
     }
 
     pub(super) fn change(&mut self, id: InstanceId, change: impl FnOnce(&mut System, usize)) {
-        if self.is_alive(id) {
-            let (_floats, system) = (StandardFloats::enter(), &mut self.systems[id.effect as usize]);
+        if let Some(index) = self.home(id) {
+            let (_floats, system) = (StandardFloats::enter(), &mut self.systems[index]);
             change(system, id.slot as usize);
             system.revision += 1;
         }
@@ -58,7 +65,7 @@ impl World {
 
     /// Whether the instance has neither finished nor been killed. A [kept](Spawn::keep) one lives until it is killed.
     pub fn is_alive(&self, id: InstanceId) -> bool {
-        self.instance(id).is_some()
+        self.home(id).is_some()
     }
 
     /// Whether the instance is dead, or has played out and is only kept.
@@ -75,12 +82,12 @@ impl World {
 
     /// Seconds on the instance's own clock.
     pub fn age(&self, id: InstanceId) -> Option<f64> {
-        self.instance(id).map(|_| self.systems[id.effect as usize].age(id.slot as usize))
+        self.system_of(id).map(|system| system.age(id.slot as usize))
     }
 
     /// Where the instance was last put.
     pub fn position(&self, id: InstanceId) -> Option<[f64; 3]> {
-        self.instance(id).map(|instance| self.settings.space.point_out(instance.position))
+        Some(self.settings.space.point_out(self.system_of(id)?.instances.slots[id.slot as usize].position))
     }
 
     /// Has the instance travel to a point during the next update, emitting along the way.
@@ -139,7 +146,7 @@ impl World {
     /// Returns whether there is such an instance, with such a layer.
     pub fn set_override(&mut self, id: InstanceId, layer: &str, with: Override) -> bool {
         let is_known =
-            self.is_alive(id) && self.systems[id.effect as usize].programs.layers(layer).next().is_some();
+            self.system_of(id).is_some_and(|system| system.programs.layers(layer).next().is_some());
         self.prepare(
             id.effect(),
             Controls { tint: false, overrides: is_known && with != Override::default() },

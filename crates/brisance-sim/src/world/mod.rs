@@ -30,7 +30,9 @@ use crate::{Ground, Ray, RayCaster, Settings, Shake, Sound, WorldLight};
 #[derive(Debug)]
 pub struct World {
     pub(crate) settings: Settings,
+    /// In order of their ids. Until an effect is removed, those are their indices.
     pub(crate) systems: Vec<System>,
+    effects_added: u32,
     pub(crate) workers: Workers,
     pub(crate) view: View,
     pub(crate) link: Link,
@@ -83,6 +85,7 @@ impl World {
             workers: Workers::new(settings.threads, settings.simd),
             settings: Settings { space: settings.space.checked(), ..settings },
             systems: Vec::new(),
+            effects_added: 0,
             view: View::default(),
             link: Link::default(),
             conditions: Conditions::default(),
@@ -145,8 +148,8 @@ impl World {
         let (gpu, Conditions { time, wind, viewer, quality, budget, .. }) =
             (self.check_link(), self.conditions);
         let mut alive: usize = self.systems.iter().map(|system| system.counters.alive).sum();
-        for (effect, system) in (0..).zip(&mut self.systems).filter(|(_, system)| system.has_work(seconds)) {
-            let others = alive - system.counters.alive;
+        for system in self.systems.iter_mut().filter(|system| system.has_work(seconds)) {
+            let (effect, others) = (system.id.0, alive - system.counters.alive);
             Uniform::Wind.set(&mut system.instances.uniforms, &wind.unwrap_or(system.programs.default_wind));
             system.update(&mut Update {
                 settings: &self.settings,

@@ -54,9 +54,9 @@ impl World {
     pub fn lights(&mut self) -> &[WorldLight] {
         let _floats = StandardFloats::enter();
         self.lights.clear();
-        for (effect, system) in (0..).zip(&mut self.systems) {
+        for system in &mut self.systems {
             system.purge(self.workers.simd());
-            system.list_lights(&mut self.workers.all[0], effect, &mut self.lights);
+            system.list_lights(&mut self.workers.all[0], &mut self.lights);
         }
         &self.lights
     }
@@ -66,16 +66,14 @@ impl World {
     /// It is measured once for all instances of the effect, so it is cheap but loose. It is infinite if
     /// a sprite's size or place depends on the camera.
     pub fn bounds(&mut self, id: InstanceId) -> Option<Bounds> {
-        self.instance(id)?;
-        let (effect, simd) = (id.effect as usize, self.workers.simd());
+        let (effect, simd) = (self.home(id)?, self.workers.simd());
         let bounds = self.view.bounds(effect, &mut self.systems[effect], id.slot as usize, simd)?;
         Some(self.settings.space.bounds_out(bounds))
     }
 
     /// The smallest box that holds the instance's quads as this camera sees them. It costs as much as a frame.
     pub fn exact_bounds(&mut self, id: InstanceId, camera: &Camera) -> Option<Bounds> {
-        self.instance(id)?;
-        let shown = Shown::Only { effect: id.effect as usize, slot: id.slot as usize };
+        let shown = Shown::Only { effect: self.home(id)?, slot: id.slot as usize };
         self.make_frame(camera, shown, &Filter::default()).bounds()
     }
 
@@ -88,20 +86,16 @@ impl World {
 
     /// Like [`World::particles`], without holding them all at once.
     pub fn visit_particles(&self, id: InstanceId, mut visit: impl FnMut(Particle)) {
-        if self.is_alive(id) {
+        if let Some(system) = self.system_of(id) {
             let (_floats, space) = (StandardFloats::enter(), self.settings.space);
-            self.systems[id.effect as usize].visit_particles(
-                id.slot as usize,
-                self.workers.simd(),
-                |particle| {
-                    visit(Particle {
-                        position: space.point_out(particle.position.into()),
-                        velocity: space.vector_out(particle.velocity),
-                        size: particle.size.map(|side| side * space.units_per_metre),
-                        ..particle
-                    })
-                },
-            );
+            system.visit_particles(id.slot as usize, self.workers.simd(), |particle| {
+                visit(Particle {
+                    position: space.point_out(particle.position.into()),
+                    velocity: space.vector_out(particle.velocity),
+                    size: particle.size.map(|side| side * space.units_per_metre),
+                    ..particle
+                })
+            });
         }
     }
 }

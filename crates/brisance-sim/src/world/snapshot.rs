@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Conditions, Finished, World};
-use crate::EffectId;
 use crate::runtime::SavedSystem;
 
 /// The state of a world at one moment, for rollback and replays.
@@ -89,14 +88,15 @@ impl World {
 
         let mut outdated = Vec::new();
         for (index, system) in self.systems.iter_mut().enumerate() {
-            let Some(effect) = system.effect.clone() else { continue };
-            let (before, saved) = (system.programs.clone(), snapshot.systems.get(index));
+            let (effect, before) = (system.effect.clone(), system.programs.clone());
+            let found = snapshot.systems.binary_search_by_key(&system.id.0, |saved| saved.id);
+            let saved = found.ok().map(|at| &snapshot.systems[at]);
             match saved.and_then(|saved| Some((saved, saved.source.as_ref()?))) {
                 Some((saved, (its_effect, programs))) => {
                     system.load(saved, programs);
                     let is_current = its_effect.is_same(&effect) || its_effect.effect() == effect.effect();
                     if !(is_current && saved.is_exact) || programs.variant.space != self.settings.space {
-                        outdated.push((EffectId(index as u32), effect, is_current && saved.is_exact));
+                        outdated.push((index, effect, is_current && saved.is_exact));
                     }
                 }
                 None => system.empty(before.clone()),
@@ -105,8 +105,8 @@ impl World {
                 self.view.set(index, &system.programs);
             }
         }
-        for (id, effect, is_whole) in outdated {
-            let controls = self.systems[id.0 as usize].programs.variant.controls;
+        for (index, effect, is_whole) in outdated {
+            let (id, controls) = (self.systems[index].id, self.systems[index].programs.variant.controls);
             if is_whole { self.use_variant(id, controls) } else { self.rebuild(id, &effect, controls) }
         }
     }

@@ -52,3 +52,15 @@ fn triangles_are_the_frames_quads_with_a_draw_for_each_material_and_image() {
     scene.world.frame(&Camera::default()).expand(&mut geometry);
     assert!(geometry.vertices().is_empty() && geometry.indices().is_empty() && geometry.draws().is_empty());
 }
+
+#[test]
+fn an_enormous_pivot_or_up_leaves_corners_finite() {
+    let text = "[layers.a]\nspawn.burst = 1\nspace = 'local'\nsize = 1e30\nsprite = { pivot = [0, -3e38], up = [0, 3e38, 3e38] }";
+    let mut world = brisance_sim::World::new();
+    let effect = world.add(&crate::effect(text)).unwrap();
+    world.spawn(effect, brisance_sim::Spawn::default().normal([1.0, 1.0, 0.0]));
+    world.update(0.1);
+    let frame = world.frame(&Camera::default());
+    let corners = frame.quad(&frame.sprites[0].unpack()).corners;
+    assert!(corners.as_flattened().iter().all(|coordinate| coordinate.is_finite()), "{corners:?}");
+}

@@ -159,3 +159,24 @@ fn a_matrix_places_turns_and_scales() {
         .position;
     crate::assert_near(&position, &matrix.transform_point3(at).as_dvec3().to_array(), 1e-5);
 }
+
+#[test]
+fn removing_an_effect_leaves_later_ones_their_handles_and_snapshots() {
+    let mut world = World::new();
+    let [first, second, third] = [1, 2, 4].map(|count| {
+        let effect = world.add(&effect(&layer(&format!("spawn.burst = {count}\nlight.radius = 1")))).unwrap();
+        world.spawn(effect, Spawn::default())
+    });
+    world.update(TICK);
+    let snapshot = world.snapshot();
+    world.remove(first.effect());
+    world.kill(second);
+    let fourth = world.add(&effect(&layer("spawn.burst = 8"))).unwrap();
+    assert!(world.effects().eq([second.effect(), third.effect(), fourth]));
+    assert!(world.lights().iter().map(|light| light.instance).eq([third; 4]));
+
+    world.restore(&snapshot);
+    assert_eq!([first, second, third].map(|id| world.particles(id).len()), [0, 2, 4]);
+    assert_eq!(world.frame(&Camera::default()).sprites.len(), 6);
+    assert_eq!(world.stats(third.effect()).unwrap().shown_sprites, 4);
+}
