@@ -1,7 +1,9 @@
-//! What a game relies on beyond the simulation: its own files, reloading, and controls over any dialect.
+//! What a game relies on in any dialect: its own files, reloading, controls, sound results and flat memory.
 
 mod dialects;
 mod files;
+mod generated;
+mod memory;
 mod reload;
 mod space;
 

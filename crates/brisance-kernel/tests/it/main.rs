@@ -1,0 +1,4 @@
+//! The compiler and the interpreter.
+
+mod kernels;
+mod optimiser;
