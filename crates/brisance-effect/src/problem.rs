@@ -63,17 +63,39 @@ impl Problem {
 
 /// The known name that is a few typing slips away from `written`, ignoring letter case.
 pub fn nearest_name<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_COMPARED: usize = 200;
-    if written.len() > LONGEST_COMPARED {
+    const LONGEST_NAME: usize = 200;
+    if written.len() > LONGEST_NAME {
         return None;
     }
-    let written = written.to_lowercase();
-    let slips = (written.chars().count() / 3).clamp(1, 4);
-    known
+    let (written, own_letters) = (written.to_lowercase(), letters(written));
+    let most = (written.chars().count() / 3).clamp(1, 4);
+    // A slip adds at most one letter and removes at most one, which rules most names out cheaply.
+    let is_possible = |name: &&str| {
+        let lacks_few = |a: u64, b: u64| (a & !b).count_ones() as usize <= most;
+        name.len().abs_diff(written.len()) <= most && {
+            let other = letters(name);
+            lacks_few(own_letters, other) && lacks_few(other, own_letters)
+        }
+    };
+    let near = known
         .into_iter()
-        .filter(|name| name.len().abs_diff(written.len()) <= slips)
-        .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= slips)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+        .filter(is_possible)
+        .filter_map(|name| Some((slips(&written, &name.to_lowercase())?, name)));
+    near.filter(|&(slips, _)| slips <= most).min_by_key(|&(slips, _)| slips).map(|(_, name)| name)
+}
+
+/// A bit for each ASCII character of a name, in lower case. Some share a bit.
+fn letters(name: &str) -> u64 {
+    name.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << (byte.to_ascii_uppercase() % 64))
+}
+
+/// The slips between two names, unless they lie so far apart that counting them would take long.
+fn slips(a: &str, b: &str) -> Option<usize> {
+    const LONGEST_DIFFERENCE: usize = 32;
+    let shared = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+    let start = a.chars().zip(b.chars()).map_while(shared).sum();
+    let (a, b) = (&a[start..], &b[start..]);
+    let end: usize = a.chars().rev().zip(b.chars().rev()).map_while(shared).sum();
+    let (a, b) = (&a[..a.len() - end], &b[..b.len() - end]);
+    (a.len() <= LONGEST_DIFFERENCE).then(|| strsim::osa_distance(a, b))
 }

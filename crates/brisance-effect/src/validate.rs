@@ -1,31 +1,9 @@
 //! Checks of an effect's structure. The simulation checks its expressions as it compiles them.
 
 use crate::expression::is_identifier;
-use crate::{Bounce, Effect, FieldPath, Layer, Motion, Problem, Shape, Spawn, Sprite, Surface};
-
-/// Limits on one effect, far above what real ones need.
-pub mod limits {
-    use std::ops::RangeInclusive;
-
-    /// The length of a tick, in seconds.
-    pub const TICK: RangeInclusive<f64> = 0.0001..=1000.0;
-    /// Layers in an effect.
-    pub const LAYERS: usize = 1024;
-    /// Emitters in an effect.
-    pub const EMITTERS: usize = 2048;
-    /// Parameters of an effect, variables of a layer, or state variables of an emitter.
-    pub const NAMES: usize = 256;
-    /// Cells in a sprite sheet.
-    pub const SHEET_CELLS: u32 = 1024;
-    /// Ticks of warm-up.
-    pub const WARM_UP_TICKS: usize = 100_000;
-    /// Quads in the ribbon of one particle.
-    pub const RIBBON_SEGMENTS: u16 = 64;
-    /// Triangles of a surface.
-    pub const SURFACE_TRIANGLES: usize = 100_000;
-    /// Passes of a material, or texture stages of a pass.
-    pub const PASSES: usize = 16;
-}
+use crate::{
+    Bounce, Effect, FieldPath, IndexMap, Layer, Motion, Problem, Shape, Spawn, Sprite, Surface, limits,
+};
 
 impl Effect {
     /// Everything that is wrong with the effect's structure.
@@ -56,6 +34,18 @@ impl Check<'_> {
         self.require(count <= limit, path, format!("{count} {what} exceed the limit of {limit}"));
     }
 
+    /// Requires that a name is one of a table's.
+    fn known<T>(&mut self, name: Option<&String>, table: &IndexMap<String, T>, path: FieldPath, noun: &str) {
+        // Each suggestion is a search through the table.
+        const MOST_SUGGESTED: usize = 20;
+        if let Some(name) = name.filter(|name| !table.contains_key(*name)) {
+            let known =
+                table.keys().take(if self.problems.len() < MOST_SUGGESTED { limits::LAYERS } else { 0 });
+            let problem = Problem::new(path, format!("there is no {noun} `{name}`"));
+            self.problems.push(problem.suggesting(name, known.map(String::as_str)));
+        }
+    }
+
     fn names<'n>(&mut self, names: impl ExactSizeIterator<Item = &'n String>, path: FieldPath) {
         self.at_most(names.len(), limits::NAMES, path.clone(), "names");
         for name in names.filter(|name| !is_identifier(name)) {
@@ -67,7 +57,7 @@ impl Check<'_> {
     fn whole(&mut self) {
         let (effect, root) = (self.effect, FieldPath::default());
         let (shortest, longest) = limits::TICK.into_inner();
-        let message = format!("the tick must be from {shortest} to {longest} seconds");
+        let message = format!("the tick must be from {shortest} to the limit of {longest} seconds");
         self.require(limits::TICK.contains(&effect.tick), root.join("tick"), message);
         for (key, table) in [("params", &effect.params), ("state", &effect.state)] {
             self.names(table.keys(), root.join(key));
@@ -96,6 +86,8 @@ impl Check<'_> {
             .for_each(|(name, surface)| self.surface(surface, root.join("surfaces").join(name)));
         let emitters = effect.layers.values().map(|layer| layer.emitters.len().max(1)).sum();
         self.at_most(effect.layers.len(), limits::LAYERS, root.join("layers"), "layers");
+        let longest = effect.layers.keys().map(String::len).max().unwrap_or(0);
+        self.at_most(longest, limits::LAYER_NAME, root.join("layers"), "bytes in a layer's name");
         self.at_most(effect.budgets.len(), limits::LAYERS, root.join("budgets"), "budgets");
         self.at_most(emitters, limits::EMITTERS, root.join("layers"), "emitters");
         if self.problems.is_empty() {
@@ -120,10 +112,7 @@ impl Check<'_> {
     }
 
     fn layer(&mut self, layer: &Layer, path: FieldPath) {
-        if let Some(budget) = layer.budget.as_ref().filter(|name| !self.effect.budgets.contains_key(*name)) {
-            let problem = Problem::new(path.join("budget"), format!("there is no budget `{budget}`"));
-            self.problems.push(problem.suggesting(budget, self.effect.budgets.keys().map(String::as_str)));
-        }
+        self.known(layer.budget.as_ref(), &self.effect.budgets, path.join("budget"), "budget");
         self.names(layer.vars.keys(), path.join("vars"));
         self.names(layer.define.keys(), path.join("define"));
         let casts =
@@ -188,19 +177,17 @@ impl Check<'_> {
                 path.join("shape"),
                 "a shape is one of `line`, `box`, `sphere`, `disc`, `ring`, `cylinder`, `cone`, `torus` and `surface`",
             );
-            if let Some(name) = surface.as_ref().filter(|name| !self.effect.surfaces.contains_key(*name)) {
-                let problem =
-                    Problem::new(path.join("shape").join("surface"), format!("there is no surface `{name}`"));
-                self.problems.push(problem.suggesting(name, self.effect.surfaces.keys().map(String::as_str)));
-            }
+            self.known(
+                surface.as_ref(),
+                &self.effect.surfaces,
+                path.join("shape").join("surface"),
+                "surface",
+            );
         }
     }
 
     fn spawn(&mut self, spawn: &Spawn, path: FieldPath) {
-        if let Some(from) = spawn.from.as_ref().filter(|name| !self.effect.layers.contains_key(*name)) {
-            let problem = Problem::new(path.join("from"), format!("there is no layer `{from}`"));
-            self.problems.push(problem.suggesting(from, self.effect.layers.keys().map(String::as_str)));
-        }
+        self.known(spawn.from.as_ref(), &self.effect.layers, path.join("from"), "layer");
         self.names(spawn.state.keys(), path.join("state"));
         let (scripted, triggered) = (spawn.count.is_some(), spawn.is_triggered());
         let schedule = [
@@ -248,7 +235,7 @@ impl Check<'_> {
 
     fn sprite(&mut self, sprite: &Sprite, path: FieldPath) {
         let cells = sprite.frame_count();
-        let message = format!("a sheet has from 1 to {} cells", limits::SHEET_CELLS);
+        let message = format!("a sheet has from 1 to the limit of {} cells", limits::SHEET_CELLS);
         self.require((1..=limits::SHEET_CELLS as usize).contains(&cells), path.join("sheet"), message);
         let short = sprite.texture.is_some()
             || (sprite.blend, sprite.wrap, sprite.soft, sprite.lit, sprite.distortion) != Default::default();
@@ -271,7 +258,7 @@ impl Check<'_> {
         );
         if let Some(ribbon) = &sprite.ribbon {
             let (path, most) = (path.join("ribbon"), limits::RIBBON_SEGMENTS);
-            let message = format!("a ribbon has from 1 to {most} segments");
+            let message = format!("a ribbon has from 1 to the limit of {most} segments");
             self.require(
                 ribbon.segments.is_none_or(|count| (1..=most).contains(&count)),
                 path.join("segments"),

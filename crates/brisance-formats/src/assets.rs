@@ -5,10 +5,10 @@ mod shared;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use brisance_effect::Effect;
 
+use crate::allowance::Allowance;
 use crate::files::file_name;
 use crate::{
     Bitmap, Diagnostic, Entry, File, ImageError, Location, ModelError, ModelFile, Recording, SoundError,
@@ -28,7 +28,7 @@ pub(crate) const STAND_INS: [(&str, &[&str]); 4] = [
 
 /// The built-in texture that best replaces a missing one, going by its name.
 pub fn texture_stand_in(name: &str) -> &'static str {
-    let name = name.to_lowercase();
+    let name = name[..name.floor_char_boundary(limits::PATH_BYTES)].to_lowercase();
     let hinted = STAND_INS.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
     hinted.unwrap_or(&STAND_INS[0]).0
 }
@@ -59,14 +59,23 @@ impl AssetKind {
 }
 
 /// The assets of a set of effects, by the names that the effects use for them.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Assets {
     images: HashMap<String, Asset<Result<Bitmap, ImageError>>>,
     models: HashMap<String, (File, Result<ModelFile, ModelError>)>,
     sounds: HashMap<String, Asset<Result<Recording, SoundError>>>,
     stand_ins: Places,
-    prop_bytes: AtomicU64,
-    image_bytes: AtomicU64,
+    prop_bytes: Allowance,
+    image_bytes: Allowance,
+}
+
+impl Default for Assets {
+    fn default() -> Self {
+        let (images, models, sounds, stand_ins) = Default::default();
+        let prop_bytes = Allowance::new("the models and sounds together", limits::TOTAL_PROP_BYTES);
+        let image_bytes = Allowance::new("the images together", limits::TOTAL_IMAGE_BYTES);
+        Self { images, models, sounds, stand_ins, prop_bytes, image_bytes }
+    }
 }
 
 #[derive(Debug)]
@@ -137,14 +146,10 @@ impl Assets {
 
     fn decoded<'a>(&self, asset: &'a Asset<Result<Bitmap, ImageError>>) -> &'a Result<Bitmap, ImageError> {
         asset.decoded.get_or_init(|| {
-            if self.image_bytes.load(Ordering::Relaxed) >= limits::TOTAL_IMAGE_BYTES {
-                return Err(
-                    crate::ReadError::TooMuch("the images together", limits::TOTAL_IMAGE_BYTES).into()
-                );
-            }
-            let bitmap = Bitmap::decode(&asset.file.read(limits::ASSET_BYTES)?)?;
-            self.image_bytes.fetch_add(bitmap.image.rgba.len() as u64, Ordering::Relaxed);
-            Ok(bitmap)
+            Bitmap::decode_within(
+                &self.image_bytes.read(&asset.file, limits::ASSET_BYTES)?,
+                &self.image_bytes,
+            )
         })
     }
 

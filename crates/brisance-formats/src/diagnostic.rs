@@ -93,25 +93,33 @@ pub struct Diagnostics {
     group_of: HashMap<(String, Severity, &'static str, String, Option<String>), usize>,
     places: HashSet<(usize, usize)>,
     counts: HashMap<(String, Severity), usize>,
+    /// The places that have been kept, for each severity.
+    totals: [usize; 2],
 }
 
 impl Diagnostics {
-    /// Adds a diagnostic, unless its file already has [`limits::DIAGNOSTICS`].
+    /// Adds a diagnostic, unless that would exceed [`limits::DIAGNOSTICS`] or [`limits::TOTAL_DIAGNOSTICS`].
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
         let Diagnostic { severity, code, .. } = diagnostic;
+        if self.totals[severity as usize] >= limits::TOTAL_DIAGNOSTICS {
+            if std::mem::replace(&mut self.totals[severity as usize], usize::MAX) != usize::MAX {
+                self.leave_out(diagnostic, limits::TOTAL_DIAGNOSTICS, "in all");
+            }
+            return;
+        }
+        diagnostic.help.iter_mut().chain([&mut diagnostic.message]).for_each(shorten);
         let (file, repeats) =
             (diagnostic.location.file().to_owned(), std::mem::take(&mut diagnostic.repeats));
-        let key = (file.clone(), severity, code, diagnostic.message.clone(), diagnostic.help.clone());
+        let key = (file, severity, code, diagnostic.message.clone(), diagnostic.help.clone());
         let places = std::iter::once(diagnostic.location.clone()).chain(repeats);
-        let group = self.group_of.get(&key).copied().unwrap_or(self.groups.len());
+        let (group, known) =
+            (self.group_of.get(&key).copied().unwrap_or(self.groups.len()), self.places.len());
         if group == self.groups.len() {
-            let count = self.counts.entry((file, severity)).or_default();
+            let count = self.counts.entry((key.0.clone(), severity)).or_default();
             *count += 1;
             if *count > limits::DIAGNOSTICS {
                 if *count == limits::DIAGNOSTICS + 1 {
-                    let message =
-                        format!("{}s past the limit of {} a file are left out", severity.name(), *count - 1);
-                    self.groups.push(Diagnostic { code: "limit", message, help: None, ..diagnostic });
+                    self.leave_out(diagnostic, limits::DIAGNOSTICS, "a file");
                 }
                 return;
             }
@@ -125,6 +133,13 @@ impl Diagnostics {
                 repeats.push(place);
             }
         }
+        self.totals[severity as usize] += self.places.len() - known;
+    }
+
+    /// Notes the first diagnostic that is past a limit.
+    fn leave_out(&mut self, first: Diagnostic, limit: usize, whose: &str) {
+        let message = format!("{}s past the limit of {limit} {whose} are left out", first.severity.name());
+        self.groups.push(Diagnostic { code: "limit", message, help: None, repeats: Vec::new(), ..first });
     }
 
     /// The diagnostics, by file and then by position.
@@ -138,6 +153,16 @@ impl Diagnostics {
             (a.file(), a.span().start).cmp(&(b.file(), b.span().start))
         });
         self.groups
+    }
+}
+
+/// Messages quote their authors, who may have written megabytes.
+fn shorten(text: &mut String) {
+    if text.len() > limits::MESSAGE_BYTES {
+        let kept = (limits::MESSAGE_BYTES - "...".len()) / 2;
+        *text =
+            [&text[..text.floor_char_boundary(kept)], &text[text.ceil_char_boundary(text.len() - kept)..]]
+                .join("...");
     }
 }
 

@@ -1,12 +1,14 @@
 //! What a reader implements, and what it is lent.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::mem::{replace, take};
 
+use crate::allowance::Allowance;
 use crate::files::file_name;
 use crate::load::Script;
 use crate::{Assets, Bitmap, Diagnostic, Diagnostics, Entry, File, Files, Location, ReadError, Text};
-use crate::{Options, limits, texture_stand_in};
+use crate::{Options, limits, texture_stand_in, weight};
 
 /// A reader of one family of scripts.
 pub trait Dialect: Send + Sync {
@@ -63,10 +65,14 @@ pub struct Context {
     pub(crate) assets: Assets,
     pub(crate) unresolved: Unresolved,
     texts: HashMap<File, Result<Text, ReadError>>,
-    text_bytes: u64,
+    text_bytes: Allowance,
+    words: usize,
+    effect_bytes: Allowance,
+    comparisons: Cell<usize>,
     reported: HashSet<File>,
 }
 
+pub(crate) const BACKSLASH: &str = r"write `/` between folders: in these quotes, `\` starts an escape";
 const LOOK_ELSEWHERE: &str = "name the project's folder with `--root DIR`, or add one with `--assets DIR`";
 
 impl Context {
@@ -82,7 +88,10 @@ impl Context {
             assets: Assets::default(),
             unresolved: Unresolved::default(),
             texts: HashMap::new(),
-            text_bytes: 0,
+            text_bytes: Allowance::new("the scripts together", limits::TOTAL_SCRIPT_BYTES),
+            words: 0,
+            effect_bytes: Allowance::new("the effects together", limits::TOTAL_EFFECT_BYTES),
+            comparisons: Cell::new(0),
             reported: HashSet::new(),
         }
     }
@@ -115,29 +124,65 @@ impl Context {
 
     /// A script's text, for searching files that the user did not name: a failure is not reported.
     pub fn try_text(&mut self, file: &File) -> Result<Text, ReadError> {
-        let read = || {
-            if self.text_bytes > limits::TOTAL_SCRIPT_BYTES {
-                return Err(ReadError::TooMuch("the scripts together", limits::TOTAL_SCRIPT_BYTES));
-            }
-            let bytes = match self.options.unsaved.get(file.name()) {
-                Some(unsaved) => unsaved.to_vec(),
-                None => file.read(limits::SCRIPT_BYTES)?,
-            };
-            self.text_bytes += bytes.len() as u64;
-            Ok(Text::decode(file.name(), &bytes))
+        if let Some(known) = self.texts.get(file) {
+            return known.clone();
+        }
+        let text = self.read_text(file);
+        self.texts.insert(file.clone(), text.clone());
+        text
+    }
+
+    fn read_text(&mut self, file: &File) -> Result<Text, ReadError> {
+        if self.words > limits::TOTAL_WORDS {
+            return Err(ReadError::TooMany("the words and symbols of all scripts", limits::TOTAL_WORDS));
+        }
+        let text = match self.options.unsaved.get(file.name()) {
+            Some(unsaved) => Text::decode(file.name(), unsaved),
+            None => Text::decode(file.name(), &self.text_bytes.read(file, limits::SCRIPT_BYTES)?),
         };
-        self.texts.entry(file.clone()).or_insert_with(read).clone()
+        self.count_words(count_words(text.as_str().as_bytes()));
+        Ok(text)
+    }
+
+    /// Counts those of one script. Readers parse no more than so many of one, whatever it has.
+    pub(crate) fn count_words(&mut self, words: usize) {
+        self.words += words.min(limits::TOTAL_WORDS / 8);
     }
 
     /// Adds an effect to the set.
     pub fn add(&mut self, mut entry: Entry) {
-        if self.entries.len() < limits::EFFECTS {
+        if self.has_room(&entry.definition) {
+            self.spend(entry.effect.as_ref().map_or(0, weight::of_effect) + size_of_val(&entry.uses[..]));
             entry.dialect = self.dialect;
             self.entries.push(entry);
-        } else {
-            let message = format!("the set has more effects than the limit of {}", limits::EFFECTS);
-            self.report(Diagnostic::error("limit", entry.definition, message));
         }
+    }
+
+    /// Whether the effect that is defined at a place is worth building. If not, that is reported.
+    pub(crate) fn has_room(&mut self, definition: &Location) -> bool {
+        if self.entries.len() >= limits::EFFECTS {
+            let message = format!("the set has more effects than the limit of {}", limits::EFFECTS);
+            self.report(Diagnostic::error("limit", definition.clone(), message));
+            return false;
+        }
+        self.has_room_for(0, definition)
+    }
+
+    /// Likewise, whether effects may take this many more bytes.
+    pub(crate) fn has_room_for(&mut self, bytes: usize, at: &Location) -> bool {
+        let room = self.effect_bytes.check(bytes as u64);
+        room.map_err(|error| self.report(Diagnostic::error("limit", at.clone(), error.to_string()))).is_ok()
+    }
+
+    /// Counts work towards an effect, by the bytes that it goes through.
+    pub(crate) fn spend(&self, bytes: usize) {
+        self.effect_bytes.spend(bytes as u64);
+    }
+
+    /// As many names from scripts as may still be compared with a misspelt one.
+    pub(crate) fn affordable<T>(&self, names: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+        let count = |_: &T| self.comparisons.update(|count| count + 1);
+        names.take(limits::COMPARISONS.saturating_sub(self.comparisons.get())).inspect(count)
     }
 
     /// Notes a definition that gives no effect. Its faults then concern only the effects that use it.
@@ -192,6 +237,9 @@ impl Context {
     /// Reports an asset that another root might hold, like [`Context::report_unresolved`].
     pub fn report_missing_asset(&mut self, mut diagnostic: Diagnostic) {
         self.unresolved.assets += 1;
+        if diagnostic.message.contains(char::is_control) {
+            diagnostic.help = Some(BACKSLASH.into());
+        }
         diagnostic.help.get_or_insert_with(|| LOOK_ELSEWHERE.into());
         self.report(diagnostic);
     }
@@ -238,4 +286,18 @@ impl Context {
         let image = self.assets.decode(file);
         image.inspect_err(|error| self.report(error.diagnose(file.name(), at.clone()))).ok()
     }
+}
+
+/// Runs of letters and digits, and other marks. What a parsed script takes goes by these, not by its bytes.
+fn count_words(text: &[u8]) -> usize {
+    let is_letter =
+        |byte: u8| byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'.') | !byte.is_ascii();
+    let starts = |(&before, &byte): (&u8, &u8)| (byte > b' ') & !(is_letter(before) & is_letter(byte));
+    // Counted in bytes, for the sake of SIMD.
+    let runs = text.chunks(128).zip(text.get(1..).unwrap_or_default().chunks(128));
+    runs.map(|(before, run)| {
+        before.iter().zip(run).map(starts).fold(0u8, |count, starts| count.wrapping_add(starts.into()))
+    })
+    .map(usize::from)
+    .sum()
 }

@@ -7,7 +7,11 @@ use std::sync::Arc;
 use brisance_effect::Image;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
+use crate::allowance::Allowance;
 use crate::{Diagnostic, Location, ReadError, limits};
+
+/// What a decoder may take beyond the pixels, as for a compressed colour profile.
+const SCRATCH_BYTES: u64 = 16 << 20;
 
 /// A decoded image file. Clones share the pixels.
 #[derive(Clone)]
@@ -52,16 +56,24 @@ impl ImageError {
 impl Bitmap {
     /// Decodes PNG, JPEG, BMP, TGA, GIF or DDS, told apart by content.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        Self::decode_within(bytes, &Allowance::new("the image", u64::MAX))
+    }
+
+    /// The pixels count before they are decoded, since a file may be damaged at its very end.
+    pub(crate) fn decode_within(bytes: &[u8], allowance: &Allowance) -> Result<Self, ImageError> {
         if bytes.starts_with(b"DDS ") {
-            return Self::decode_dds(bytes);
+            return Self::decode_dds(bytes, allowance);
         }
         // TGA alone has no signature.
         let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-        let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
         let refusal = |error| if format.is_some() { ImageError::damaged(error) } else { ImageError::Format };
-        let decoder = reader.into_decoder().map_err(refusal)?;
+        reader.limits(at_most(SCRATCH_BYTES));
+        let mut decoder = reader.into_decoder().map_err(refusal)?;
         let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-        check_size(width, height)?;
+        admit(width, height, allowance)?;
+        // A GIF's frame has a size of its own.
+        decoder.set_limits(at_most(decoder.total_bytes() + SCRATCH_BYTES)).map_err(refusal)?;
         let rgba = DynamicImage::from_decoder(decoder).map_err(refusal)?.into_rgba8().into_raw();
         let extension = format.unwrap_or(ImageFormat::Tga).extensions_str()[0];
         Ok(Self {
@@ -72,14 +84,14 @@ impl Bitmap {
         })
     }
 
-    fn decode_dds(bytes: &[u8]) -> Result<Self, ImageError> {
+    fn decode_dds(bytes: &[u8], allowance: &Allowance) -> Result<Self, ImageError> {
         use dds::Channels;
         let lenient = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
         let mut decoder =
             dds::Decoder::new_with_options(Cursor::new(bytes), &lenient).map_err(ImageError::damaged)?;
         let (size, channels) = (decoder.main_size(), decoder.native_color().channels);
         let dds::Size { width, height } = size;
-        check_size(width, height)?;
+        admit(width, height, allowance)?;
         let mut rgba = vec![0; size.pixels() as usize * 4];
         let view =
             dds::ImageViewMut::new(&mut rgba, size, dds::ColorFormat::RGBA_U8).ok_or(ImageError::Format)?;
@@ -96,9 +108,17 @@ impl Bitmap {
     }
 }
 
-fn check_size(width: u32, height: u32) -> Result<(), ImageError> {
-    let fits = [width, height].iter().all(|side| (1..=limits::IMAGE_SIDE).contains(side));
-    if fits { Ok(()) } else { Err(ImageError::Size(width, height)) }
+fn admit(width: u32, height: u32, allowance: &Allowance) -> Result<(), ImageError> {
+    if ![width, height].iter().all(|side| (1..=limits::IMAGE_SIDE).contains(side)) {
+        return Err(ImageError::Size(width, height));
+    }
+    Ok(allowance.take(u64::from(width * height * 4))?)
+}
+
+fn at_most(bytes: u64) -> image::Limits {
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(bytes);
+    limits
 }
 
 impl fmt::Debug for Bitmap {

@@ -4,6 +4,7 @@
 //! [`Dialect`] which are its own, and lends the dialect a [`Context`] through which to read them. Nothing
 //! outside the root and the asset folders can be reached that way, and nothing beyond the [`limits`].
 
+mod allowance;
 mod assets;
 mod diagnostic;
 mod dialect;
@@ -26,6 +27,7 @@ mod sound;
 mod text;
 #[cfg(feature = "torque")]
 pub mod torque;
+mod weight;
 
 pub use assets::props::{
     BUILTIN_MODELS, BUILTIN_SOUNDS, CHUNK_MODEL, EXPLOSION_SOUND, GLOW_MODEL, SPHERE_MODEL,

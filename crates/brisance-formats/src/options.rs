@@ -68,4 +68,9 @@ impl Options {
     pub fn readers(&self) -> impl Iterator<Item = &dyn Dialect> {
         self.readers.iter().map(Arc::as_ref)
     }
+
+    /// The one that [`Options::dialect`] names, or else all.
+    pub(crate) fn chosen_readers(&self) -> impl Iterator<Item = &dyn Dialect> {
+        self.readers().filter(|reader| self.dialect.as_ref().is_none_or(|name| name == reader.name()))
+    }
 }

@@ -14,24 +14,45 @@ struct Shared {
     name: String,
     content: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// The characters before each multiple of [`STRETCH`] bytes.
+    characters: OnceLock<Vec<usize>>,
+}
+
+/// The most bytes that are gone through to find a column. A whole file may be one line.
+const STRETCH: usize = 1024;
+
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte)).count()
+}
+
+/// Old editors end a file with Ctrl-Z, or fill its last block with zeros.
+pub(crate) fn without_padding(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1)]
+}
+
+/// What [`Text::decode`] makes of some bytes.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = &text[..without_padding(text.as_bytes()).len()];
+    let (mut content, mut start) = (String::with_capacity(text.len()), 0);
+    for end in memchr_iter(b'\r', text.as_bytes()).filter(|&end| !text[end + 1..].starts_with('\n')) {
+        content.extend([&text[start..end], "\n"]);
+        start = end + 1;
+    }
+    content + &text[start..]
 }
 
 impl Text {
     /// Text that diagnostics will call `name`.
     pub fn new(name: impl Into<String>, content: impl Into<String>) -> Self {
-        Self(Arc::new(Shared { name: name.into(), content: content.into(), line_starts: OnceLock::new() }))
+        let (line_starts, characters) = Default::default();
+        Self(Arc::new(Shared { name: name.into(), content: content.into(), line_starts, characters }))
     }
 
-    /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD, and a lone CR becomes LF.
+    /// Decodes UTF-8, or what a byte-order mark says. Stray bytes become U+FFFD, a lone CR becomes LF, and
+    /// zeros or Ctrl-Z at the end are dropped.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Self {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let (mut content, mut start) = (String::with_capacity(text.len()), 0);
-        for end in memchr_iter(b'\r', text.as_bytes()).filter(|&end| !text[end + 1..].starts_with('\n')) {
-            content.extend([&text[start..end], "\n"]);
-            start = end + 1;
-        }
-        content.push_str(&text[start..]);
-        Self::new(name, content)
+        Self::new(name, decode(bytes))
     }
 
     /// The file's name as the user would write it.
@@ -61,6 +82,22 @@ impl Text {
         let start_of = |index: usize| self.line_starts().get(index).copied().unwrap_or(self.as_str().len());
         let start = start_of(line.saturating_sub(1));
         start..start + self.as_str()[start..start_of(line)].trim_end_matches(['\r', '\n']).len()
+    }
+
+    fn characters_in(&self, span: Range<usize>) -> usize {
+        let bytes = self.as_str().as_bytes();
+        if span.len() <= STRETCH {
+            return count_characters(&bytes[span]);
+        }
+        let totals = self.0.characters.get_or_init(|| {
+            let mut totals = vec![0];
+            bytes
+                .chunks(STRETCH)
+                .for_each(|stretch| totals.push(totals[totals.len() - 1] + count_characters(stretch)));
+            totals
+        });
+        let before = |end: usize| totals[end / STRETCH] + count_characters(&bytes[end - end % STRETCH..end]);
+        before(span.end) - before(span.start)
     }
 
     fn line_starts(&self) -> &[usize] {
@@ -118,7 +155,7 @@ impl Location {
 
     /// The first column, in characters from 1.
     pub fn column(&self) -> usize {
-        self.text.as_str()[self.text.line_span(self.line()).start..self.span.start].chars().count() + 1
+        self.text.characters_in(self.text.line_starts()[self.line() - 1]..self.span.start) + 1
     }
 
     /// Whether `other` starts within this.

@@ -13,10 +13,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use crate::limits::EXPRESSION_DEPTH as MAX_DEPTH;
 pub use tree::{Operator, Statement, Syntax, Term};
-
-/// The deepest that an expression's syntax tree may nest.
-pub const MAX_DEPTH: usize = 200;
 
 /// A parsed expression or script, with the text that it came from.
 #[derive(Clone)]

@@ -1,12 +1,11 @@
 //! The models and sounds that effects use.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use brisance_effect::{Effect, FieldPath, Model, Problem};
 
 use super::{Asset, Assets, Places};
-use crate::{Context, Diagnostic, Entry, File, Location, ReadError, limits};
+use crate::{Context, Diagnostic, Entry, File, Location, limits};
 use crate::{ModelError, ModelFile, Recording, SoundError};
 
 /// A rock about 0.4 across, which stands in for debris.
@@ -23,7 +22,8 @@ pub const BUILTIN_MODELS: [&str; 3] = [CHUNK_MODEL, GLOW_MODEL, SPHERE_MODEL];
 /// The sounds that need no file.
 pub const BUILTIN_SOUNDS: [&str; 1] = [EXPLOSION_SOUND];
 
-const TOO_MUCH: ReadError = ReadError::TooMuch("the models and sounds together", limits::TOTAL_PROP_BYTES);
+/// What it takes to note that one place uses one file.
+const BYTES_PER_NAME: usize = 512;
 
 impl Assets {
     /// The model with a name, and its file.
@@ -36,12 +36,10 @@ impl Assets {
     pub fn sound(&self, name: &str) -> Option<(Result<&Recording, &SoundError>, &File)> {
         let asset = self.sounds.get(name)?;
         let decoded = asset.decoded.get_or_init(|| {
-            if self.prop_bytes.load(Ordering::Relaxed) >= limits::TOTAL_PROP_BYTES {
-                return Err(TOO_MUCH.into());
-            }
-            let recording = Recording::decode(&asset.file.read(limits::ASSET_BYTES)?)?;
-            self.prop_bytes.fetch_add(size_of_val(&recording.audio.samples[..]) as u64, Ordering::Relaxed);
-            Ok(recording)
+            let (bytes, mut numbers) = (self.prop_bytes.read(&asset.file, limits::ASSET_BYTES)?, 0);
+            let recording = Recording::decode_counting(&bytes, &mut numbers);
+            self.prop_bytes.spend((numbers * size_of::<f32>()) as u64);
+            recording
         });
         Some((decoded.as_ref(), &asset.file))
     }
@@ -108,8 +106,14 @@ impl Context {
             self.assets.add_stand_in(at);
             return stand_in.into();
         };
+        if !self.has_room_for(0, at) {
+            return stand_in.into();
+        }
         match self.decode_model(&file) {
             Ok(model) => {
+                // Each use goes through these.
+                let names = model.textures.len() + model.missing_textures.len() + model.side_files.len();
+                self.spend(names * BYTES_PER_NAME + size_of_val(&model.model.data().animations[..]));
                 for texture in model.textures {
                     self.assets.add_texture(texture, at);
                 }
@@ -135,14 +139,7 @@ impl Context {
     }
 
     pub(crate) fn decode_model(&mut self, file: &File) -> Result<ModelFile, ModelError> {
-        let spent = self.assets.prop_bytes.get_mut();
-        let decode = || {
-            let has_room = *spent < limits::TOTAL_PROP_BYTES;
-            (
-                file.clone(),
-                if has_room { ModelFile::decode(file, &self.files, spent) } else { Err(TOO_MUCH.into()) },
-            )
-        };
+        let decode = || (file.clone(), ModelFile::decode(file, &self.files, &self.assets.prop_bytes));
         self.assets.models.entry(file.name().into()).or_insert_with(decode).1.clone()
     }
 

@@ -1,7 +1,6 @@
 //! Decoded assets, handed from one reading of a set to the next.
 
 use std::collections::HashMap;
-use std::sync::atomic::Ordering;
 
 use super::{Asset, Assets, Places};
 
@@ -23,8 +22,8 @@ impl Assets {
             models: self.models.clone(),
             sounds: unused(&self.sounds),
             stand_ins: Places::default(),
-            prop_bytes: self.prop_bytes.load(Ordering::Relaxed).into(),
-            image_bytes: self.image_bytes.load(Ordering::Relaxed).into(),
+            prop_bytes: self.prop_bytes.clone(),
+            image_bytes: self.image_bytes.clone(),
         }
     }
 }

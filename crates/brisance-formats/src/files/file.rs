@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, fs, io};
 
+use super::archive::Archive;
 use super::{FileLayer, Volume, file_name};
 use crate::{Diagnostic, Location};
 
@@ -24,7 +25,7 @@ pub(super) struct Member {
 
 pub(super) enum Content {
     Disk(PathBuf),
-    Archived(usize),
+    Archived(Arc<Archive>, usize),
     Memory(Arc<[u8]>),
     /// With its path as the host spells it.
     Host(Arc<dyn FileLayer>, String),
@@ -36,6 +37,9 @@ pub enum ReadError {
     /// Something is larger than its limit, in bytes.
     #[error("the size of {0} exceeds the limit of {mib} MiB", mib = .1 >> 20)]
     TooMuch(&'static str, u64),
+    /// There are more of something than its limit.
+    #[error("{0} exceed the limit of {1}")]
+    TooMany(&'static str, usize),
     /// The complaint of the system or of the archive.
     #[error("{0}")]
     Failed(String),
@@ -48,7 +52,7 @@ impl ReadError {
 
     /// This as an error about the file of that name.
     pub fn diagnose(&self, name: &str) -> Diagnostic {
-        let code = if matches!(self, Self::TooMuch(..)) { "limit" } else { "unreadable" };
+        let code = if matches!(self, Self::Failed(_)) { "unreadable" } else { "limit" };
         Diagnostic::error(code, Location::of_file(name), format!("cannot read `{name}`: {self}"))
     }
 }
@@ -108,8 +112,22 @@ impl File {
 
     /// Its bytes, if there are at most `limit`.
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, ReadError> {
+        let too_much = Err(ReadError::TooMuch("the file", limit));
+        if self.size().is_some_and(|size| size > limit) {
+            return too_much;
+        }
         let bytes = self.head(limit.saturating_add(1))?;
-        if bytes.len() as u64 > limit { Err(ReadError::TooMuch("the file", limit)) } else { Ok(bytes) }
+        if bytes.len() as u64 > limit { too_much } else { Ok(bytes) }
+    }
+
+    /// How many bytes it has, if that can be told without reading it.
+    pub(crate) fn size(&self) -> Option<u64> {
+        match &self.member.content {
+            Content::Disk(path) => Some(path.metadata().ok()?.len()),
+            Content::Archived(archive, index) => Some(archive.size(*index)),
+            Content::Memory(content) => Some(content.len() as u64),
+            Content::Host(..) => None,
+        }
     }
 
     /// Its first bytes.
@@ -126,7 +144,7 @@ impl File {
                 bytes = files.head(path, length)?;
                 bytes.truncate(length.try_into().unwrap_or(usize::MAX));
             }
-            Content::Archived(index) => self.volume.expand(*index, length, &mut bytes)?,
+            Content::Archived(archive, index) => bytes = archive.expand(*index, length)?,
         }
         Ok(bytes)
     }
@@ -144,9 +162,8 @@ impl File {
         self.volume.get(self.path()).is_none()
     }
 
-    /// Whether it is a file of its own, on disk or of the host's, and so may be an archive to open.
-    pub(crate) fn is_outermost(&self) -> bool {
-        matches!(self.member.content, Content::Disk(_) | Content::Host(..))
+    pub(crate) fn is_archived(&self) -> bool {
+        self.volume.is_archive()
     }
 
     /// Where it is on disk, unless it is in an archive or in memory.

@@ -2,31 +2,42 @@
 //!
 //! Lookups ignore letter case and read `\` as `/`, as on the systems that most effects were written on.
 
+mod archive;
 mod file;
 mod host;
+mod index;
 mod volume;
+mod volumes;
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+pub(crate) use archive::is_archive;
 pub use file::{File, ReadError};
 pub use host::FileLayer;
-pub(crate) use volume::{Volume, is_archive};
+pub(crate) use index::is_too_long;
+pub(crate) use volume::Volume;
+use volumes::Volumes;
 
 /// Every file under the roots and the asset folders, in that order. Clones are cheap.
 #[derive(Clone, Debug)]
-pub struct Files(pub(crate) Arc<[Arc<Volume>]>);
+pub struct Files(Arc<Volumes>);
 
 impl Files {
+    pub(crate) fn new(volumes: Vec<Arc<Volume>>) -> Self {
+        Self(Arc::new(Volumes::new(volumes)))
+    }
+
     /// Every file, root by root and sorted by path.
     pub fn all(&self) -> impl Iterator<Item = File> {
-        self.0.iter().flat_map(Volume::files)
+        self.0.all.iter().flat_map(Volume::files)
     }
 
     /// The file at a path from the top of a root or an asset folder. `from`'s own root is tried first.
     pub fn by_path(&self, path: &str, from: &File) -> Option<File> {
         let path = normalize(path)?;
-        std::iter::once(&from.volume).chain(self.0.iter()).find_map(|volume| volume.get(&path))
+        let mut others = self.0.for_path(&path).filter(|volume| !Arc::ptr_eq(volume, &from.volume));
+        from.volume.get(&path).or_else(|| others.find_map(|volume| volume.get(&path)))
     }
 
     /// The file at a path that names a root, an asset folder or an archive on its way, as `mods/guns/a.png`
@@ -34,7 +45,7 @@ impl Files {
     pub fn through_root(&self, path: &str, from: &File) -> Option<File> {
         let path = normalize(path)?;
         std::iter::once(&from.volume)
-            .chain(self.0.iter())
+            .chain(self.0.for_titles_in(&path))
             .find_map(|volume| volume.titles().find_map(|title| volume.get(after_folder(&path, title)?)))
     }
 
@@ -51,21 +62,16 @@ impl Files {
             let parts = file.path().rsplit('/').zip(written.rsplit('/'));
             parts.take_while(|(found, written)| found.eq_ignore_ascii_case(written)).count()
         };
-        self.namesakes(name).min_by_key(|file| {
-            (Reverse(likeness(file)), from.distance_to(file), file.file_name() != file_name(name))
-        })
+        let name = file_name(name);
+        let volumes =
+            Some(&from.volume).filter(|own| own.is_archive()).into_iter().chain(self.0.for_name(name));
+        let near = volumes.flat_map(|volume| volume.named_near(name, from.path()));
+        near.min_by_key(|file| (Reverse(likeness(file)), from.distance_to(file), file.file_name() != name))
     }
 
     /// Every file with the same last part as `name`.
     pub fn namesakes(&self, name: &str) -> impl Iterator<Item = File> {
-        self.0.iter().flat_map(move |volume| volume.named(file_name(name)))
-    }
-
-    /// The files with an extension (no dot, any case), nearest to `from` first.
-    pub fn with_extension(&self, extension: &str, from: &File) -> Vec<File> {
-        let mut files: Vec<_> = self.all().filter(|file| file.has_extension(extension)).collect();
-        files.sort_by_cached_key(|file| from.distance_to(file));
-        files
+        self.0.all.iter().flat_map(move |volume| volume.named(file_name(name)))
     }
 }
 

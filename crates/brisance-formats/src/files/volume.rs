@@ -1,16 +1,14 @@
 //! A tree of files: a folder, an archive, the host's, or some in memory.
 
-use std::collections::{HashMap, VecDeque};
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::{fmt, fs};
 
-use zip::ZipArchive;
-
+use super::archive::Archive;
 use super::file::{Content, Member};
-use super::{File, FileLayer, ReadError, file_name, normalize};
+use super::index::Index;
+use super::{File, FileLayer, ReadError, file_name, is_too_long, normalize};
 use crate::limits;
 
 pub(crate) struct Volume {
@@ -22,38 +20,9 @@ pub(crate) struct Volume {
 
 enum Store {
     Folder { top: PathBuf, most_files: usize, linkable: Vec<PathBuf> },
-    Archive { archive: Mutex<ZipArchive<Box<dyn Stream>>>, expanded: AtomicU64 },
+    Archive,
     Host(Arc<dyn FileLayer>),
     Memory,
-}
-
-trait Stream: Read + Seek + Send {}
-
-impl<S: Read + Seek + Send> Stream for S {}
-
-#[derive(Default)]
-struct Index {
-    members: Vec<Arc<Member>>,
-    by_lower_name: HashMap<String, Vec<Arc<Member>>>,
-    is_partial: bool,
-}
-
-impl Index {
-    fn new(members: impl IntoIterator<Item = Member>, is_partial: bool) -> Self {
-        let mut members: Vec<_> = members.into_iter().map(Arc::new).collect();
-        members.sort_by(|a, b| a.path.cmp(&b.path));
-        members.dedup_by(|a, b| a.path == b.path);
-        let mut by_lower_name = HashMap::<_, Vec<_>>::new();
-        for member in &members {
-            by_lower_name.entry(file_name(&member.path).to_lowercase()).or_default().push(member.clone());
-        }
-        Self { members, by_lower_name, is_partial }
-    }
-}
-
-/// Whether these first bytes are a zip archive's.
-pub(crate) fn is_archive(head: &[u8]) -> bool {
-    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
 /// Version control's folders, and the shadows that macOS adds to archives.
@@ -72,17 +41,12 @@ impl Volume {
     }
 
     pub fn archive(name: &Path, path: &Path) -> Result<Arc<Self>, ReadError> {
-        Self::zip(name, Box::new(BufReader::new(fs::File::open(path)?)))
+        Ok(Self::zip(name, Archive::on_disk(path)?))
     }
 
-    /// The archive that a file is. The host's are held in memory.
+    /// The archive that a file is.
     pub fn unpack(file: &File) -> Result<Arc<Self>, ReadError> {
-        match file.disk_path() {
-            Some(path) => Self::archive(Path::new(file.name()), path),
-            None => {
-                Self::zip(Path::new(file.name()), Box::new(Cursor::new(file.read(limits::ARCHIVE_BYTES)?)))
-            }
-        }
+        Ok(Self::zip(Path::new(file.name()), Archive::in_file(file)?))
     }
 
     /// The host's files, which are listed only when needed.
@@ -95,18 +59,17 @@ impl Volume {
         matches!(&self.store, Store::Host(own) if Arc::ptr_eq(own, layer))
     }
 
-    fn zip(name: &Path, stream: Box<dyn Stream>) -> Result<Arc<Self>, ReadError> {
-        let archive = ZipArchive::new(stream).map_err(ReadError::failed)?;
-        if archive.decompressed_size().is_some_and(|size| size > limits::ARCHIVE_BYTES.into()) {
-            return Err(ReadError::TooMuch("the expanded archive", limits::ARCHIVE_BYTES));
-        }
-        let paths = archive.file_names().enumerate().take(limits::FILES).filter_map(|(index, path)| {
-            let path = normalize(&path.ok().filter(|path| !path.ends_with(['/', '\\']))?)?;
-            (!path.split('/').any(is_hidden)).then(|| member(name, path, Content::Archived(index)))
-        });
-        let index = Index::new(paths, archive.len() > limits::FILES).into();
-        let store = Store::Archive { archive: Mutex::new(archive), expanded: AtomicU64::new(0) };
-        Ok(Arc::new(Self { name: name.into(), store, index }))
+    fn zip(name: &Path, archive: Archive) -> Arc<Self> {
+        let archive = Arc::new(archive);
+        let paths = archive.paths().filter(|(_, path)| !path.split('/').any(is_hidden));
+        let members =
+            paths.map(|(index, path)| member(name, path, Content::Archived(archive.clone(), index)));
+        let index = Index::new(members, archive.len() > limits::FILES).into();
+        Arc::new(Self { name: name.into(), store: Store::Archive, index })
+    }
+
+    pub(super) fn is_archive(&self) -> bool {
+        matches!(self.store, Store::Archive)
     }
 
     pub fn memory<'a>(files: impl IntoIterator<Item = (&'a str, Arc<[u8]>)>) -> Arc<Self> {
@@ -139,6 +102,11 @@ impl Volume {
         self.index().is_partial
     }
 
+    /// Whether some files were not seen for the length of their paths.
+    pub fn has_long_paths(&self) -> bool {
+        self.index().has_long_paths
+    }
+
     /// A file that the user named, seen from this volume if it lies within. It may be a link to anywhere.
     pub fn adopt(self: &Arc<Self>, named: &Path, absolute: &Path) -> File {
         let within = match &self.store {
@@ -158,21 +126,21 @@ impl Volume {
     }
 
     pub(super) fn named(self: &Arc<Self>, name: &str) -> impl Iterator<Item = File> {
-        self.index()
-            .by_lower_name
-            .get(&name.to_lowercase())
-            .into_iter()
-            .flatten()
-            .map(|member| self.file(member))
+        self.index().named(name).iter().map(|member| self.file(member))
+    }
+
+    pub(super) fn named_near(self: &Arc<Self>, name: &str, path: &str) -> impl Iterator<Item = File> {
+        self.index().named_near(name, path).iter().map(|member| self.file(member))
     }
 
     /// The file at a normalized path: in exactly that case if there is one.
     pub fn get(self: &Arc<Self>, path: &str) -> Option<File> {
+        if is_too_long(path) {
+            return None;
+        }
         // Following links asks the system about every folder on the way.
-        if let Some(Index { members, .. }) = self.index.get()
-            && let Ok(position) = members.binary_search_by_key(&path, |member| &member.path)
-        {
-            return Some(self.file(&members[position]));
+        if let Some(member) = self.index.get().and_then(|index| index.exactly(path)) {
+            return Some(self.file(member));
         }
         if let Store::Folder { top, .. } = &self.store
             && let Some(target) = self.follow(&top.join(path))
@@ -186,21 +154,8 @@ impl Volume {
             let exists = !path.is_empty() && !path.contains([':', '\0']) && files.head(path, 1).is_ok();
             return exists.then(|| self.file(&Arc::new(found)));
         }
-        let lower = path.to_lowercase();
-        let alike = self.named(file_name(path)).filter(|file| file.path().to_lowercase() == lower);
-        alike.min_by_key(|file| file.path() != path)
-    }
-
-    pub(super) fn expand(&self, index: usize, length: u64, bytes: &mut Vec<u8>) -> Result<(), ReadError> {
-        let Store::Archive { archive, expanded } = &self.store else { return Ok(()) };
-        // The sizes that an archive declares may be lies.
-        if expanded.load(Ordering::Relaxed) > limits::ARCHIVE_BYTES {
-            return Err(ReadError::TooMuch("the expanded archive", limits::ARCHIVE_BYTES));
-        }
-        let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let result = archive.by_index(index).map_err(ReadError::failed)?.take(length).read_to_end(bytes);
-        expanded.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        Ok(result.map(drop)?)
+        let index = self.index();
+        index.exactly(path).or_else(|| index.alike(path)).map(|member| self.file(member))
     }
 
     fn file(self: &Arc<Self>, member: &Arc<Member>) -> File {

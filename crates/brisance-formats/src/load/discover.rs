@@ -1,38 +1,14 @@
-//! Which files a set of sources holds, and which dialect each is in.
+//! Which files a set of sources holds.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Source, read, root};
+use super::recognize::HEAD_BYTES;
+use super::{Recognizer, Script, Source, read, root};
 use crate::dialect::Unresolved;
 use crate::files::{Volume, is_archive, normalize};
-use crate::{
-    Confidence, Diagnostic, Dialect, File, FileLayer, Files, Location, Options, ReadError, Sample, Severity,
-    Text, limits,
-};
-
-/// A file of the set, and the name of the dialect that will read it.
-#[derive(Clone)]
-pub(crate) struct Script {
-    pub file: File,
-    pub dialect: &'static str,
-}
-
-impl Script {
-    /// A file from outside the set, if it is in some dialect.
-    pub fn recognize(file: File, options: &Options) -> Option<Self> {
-        let (head, text) = sample(&file).ok().filter(|_| !is_prose(&file))?;
-        let dialect = surest(options.readers(), &Sample { file: &file, head: &head, text: &text })?;
-        Some(Self { file, dialect })
-    }
-}
-
-fn surest<'a>(readers: impl Iterator<Item = &'a dyn Dialect>, sample: &Sample) -> Option<&'static str> {
-    let claims = readers.map(|reader| (reader.recognize(sample), reader.name()));
-    let claims = claims.filter(|claim| claim.0 > Confidence::No);
-    claims.min_by_key(|claim| std::cmp::Reverse(claim.0)).map(|claim| claim.1)
-}
+use crate::{Diagnostic, File, FileLayer, Files, Location, Options, ReadError, Severity, limits};
 
 #[derive(Default)]
 pub(super) struct Discovery {
@@ -50,6 +26,7 @@ impl Discovery {
             root: None,
             assets: Vec::new(),
             folders: HashMap::new(),
+            recognizer: Recognizer::default(),
         };
         finder.root = options.root.as_ref().and_then(|root| finder.open_reporting(root));
         finder.assets = options.assets.iter().filter_map(|path| finder.open_reporting(path)).collect();
@@ -69,6 +46,7 @@ impl Discovery {
         }
 
         let mut found = finder.found;
+        found.diagnostics.extend(finder.recognizer.overrun);
         found.volumes.extend(finder.root.into_iter().chain(finder.assets));
         let (mut volumes, mut files, mut roots) = (HashSet::new(), HashSet::new(), HashSet::new());
         found.volumes.retain(|volume| volumes.insert(Arc::as_ptr(volume)));
@@ -85,14 +63,7 @@ struct Finder<'a> {
     root: Option<Arc<Volume>>,
     assets: Vec<Arc<Volume>>,
     folders: HashMap<PathBuf, Arc<Volume>>,
-}
-
-/// Enough of a file to tell an archive, or text from binary.
-const HEAD_BYTES: u64 = 4096;
-
-/// Files that quote scripts without being any. They are read only when named.
-fn is_prose(file: &File) -> bool {
-    ["md", "rst", "html", "htm", "log"].iter().any(|extension| file.has_extension(extension))
+    recognizer: Recognizer,
 }
 
 impl Finder<'_> {
@@ -102,11 +73,16 @@ impl Finder<'_> {
             Source::Path(_) | Source::Host { .. } => None,
         });
         let memory = Volume::memory(in_memory);
+        let folders = sources.iter().filter_map(|source| match source {
+            Source::Path(path) if path.is_dir() => Some(path.as_path()),
+            _ => None,
+        });
+        let folders: Vec<_> = folders.collect();
         let memory_files: HashMap<_, _> = memory.files().map(|file| (file.name().to_owned(), file)).collect();
         for source in sources {
             match source {
                 Source::Path(path) => {
-                    if let Err(error) = self.add_path(path, sources) {
+                    if let Err(error) = self.add_path(path, &folders) {
                         self.found.diagnostics.push(error.diagnose(&path.to_string_lossy()));
                     }
                 }
@@ -141,7 +117,7 @@ impl Finder<'_> {
         volume.inspect_err(|error| self.found.diagnostics.push(error.diagnose(&path.to_string_lossy()))).ok()
     }
 
-    fn add_path(&mut self, path: &Path, sources: &[Source]) -> Result<(), ReadError> {
+    fn add_path(&mut self, path: &Path, folders: &[&Path]) -> Result<(), ReadError> {
         let kind = path.metadata()?.file_type();
         if kind.is_dir() {
             let volume = self.open(path, limits::FILES)?;
@@ -155,8 +131,8 @@ impl Finder<'_> {
         let alone = Volume::memory([]).adopt(path, &absolute);
         if is_archive(&alone.head(HEAD_BYTES)?) {
             self.add_tree(Volume::archive(path, path)?);
-        } else if let Some(dialect) = self.recognize(&alone, true) {
-            let root = self.root.clone().or_else(|| self.search_root(path, &absolute, dialect, sources));
+        } else if let Some(dialect) = self.recognize(&alone) {
+            let root = self.root.clone().or_else(|| self.search_root(path, &absolute, dialect, folders));
             let file = root.as_ref().map_or(alone, |root| root.adopt(path, &absolute));
             self.found.scripts.push(Script { file, dialect });
             self.found.volumes.extend(root.filter(|_| self.root.is_none()));
@@ -191,20 +167,15 @@ impl Finder<'_> {
         path: &Path,
         absolute: &Path,
         dialect: &'static str,
-        sources: &[Source],
+        folders: &[&Path],
     ) -> Option<Arc<Volume>> {
         let mut others = self.assets.clone();
-        for source in sources {
-            match source {
-                Source::Path(folder) if folder.is_dir() => others.extend(self.open(folder, limits::FILES)),
-                _ => {}
-            }
-        }
+        others.extend(folders.iter().filter_map(|folder| self.open(folder, limits::FILES).ok()));
         let mut best: Option<(Unresolved, Arc<Volume>)> = None;
         for folder in root::candidates(path.parent()?, absolute.parent()?) {
             let Ok(volume) = self.open(&folder, limits::ROOT_FILES) else { break };
             let script = Script { file: volume.adopt(path, absolute), dialect };
-            let files = Files(std::iter::once(&volume).chain(&others).cloned().collect());
+            let files = Files::new(std::iter::once(&volume).chain(&others).cloned().collect());
             let unresolved = read(&[script], files, self.options).unresolved;
             if best.as_ref().is_none_or(|(fewest, _)| unresolved < *fewest) {
                 best = Some((unresolved, volume.clone()));
@@ -225,14 +196,22 @@ impl Finder<'_> {
     /// Adds the scripts and packs whose paths begin with `folder`.
     fn add_folder(&mut self, volume: Arc<Volume>, folder: &str) {
         self.found.volumes.push(volume.clone());
+        let name = volume.name().to_string_lossy();
+        let place = || Location::of_file(name.clone());
         if volume.is_partial() {
-            let name = volume.name().to_string_lossy();
             let message = format!("`{name}` has more files than the limit of {}", limits::FILES);
-            self.found.diagnostics.push(Diagnostic::error("limit", Location::of_file(name), message));
+            self.found.diagnostics.push(Diagnostic::error("limit", place(), message));
+        }
+        if volume.has_long_paths() {
+            let (bytes, folders) = (limits::PATH_BYTES, limits::PATH_FOLDERS);
+            let message = format!(
+                "files in `{name}` are skipped: a path has a limit of {bytes} bytes and of {folders} folders"
+            );
+            self.found.diagnostics.push(Diagnostic::warning("limit", place(), message));
         }
         for file in volume.files().filter(|file| file.path().starts_with(folder)) {
             let is_pack = ["zip", "oxz", "vl2"].iter().any(|extension| file.has_extension(extension));
-            if is_pack && file.is_outermost() {
+            if is_pack && !file.is_archived() {
                 match Volume::unpack(&file) {
                     Ok(archive) => self.add_tree(archive),
                     Err(error) => {
@@ -241,61 +220,21 @@ impl Finder<'_> {
                         self.found.diagnostics.push(warning);
                     }
                 }
-            } else if !is_prose(&file) {
+            } else {
                 self.add_file(file, false);
             }
         }
     }
 
     fn add_file(&mut self, file: File, is_named: bool) {
-        if let Some(dialect) = self.recognize(&file, is_named) {
-            self.found.scripts.push(Script { file, dialect });
-        }
-    }
-
-    /// A file's dialect. A file that the user named must have one; others are passed over in silence.
-    fn recognize(&mut self, file: &File, is_named: bool) -> Option<&'static str> {
-        let forced = self.options.dialect.as_deref();
-        let sample = sample(file);
-        let (head, text) = sample.as_ref().map_or((&[][..], ""), |(head, text)| (head, text));
-        let mut readers =
-            self.options.readers().filter(|reader| forced.is_none_or(|name| name == reader.name()));
-        let dialect = match is_named && forced.is_some() {
-            true => readers.next().map(|reader| reader.name()),
-            false => surest(readers, &Sample { file, head, text }),
+        let script = match is_named {
+            true => self.recognize(&file).map(|dialect| Script { file, dialect }),
+            false => self.recognizer.found(&file, self.options.chosen_readers()),
         };
-        if dialect.is_none() && is_named {
-            self.found.diagnostics.push(match sample {
-                Err(error) => error.diagnose(file.name()),
-                Ok(_) => unknown_dialect(file, self.options),
-            });
-        }
-        dialect
+        self.found.scripts.extend(script);
     }
-}
 
-/// A file's first bytes, and all its text unless it is binary.
-fn sample(file: &File) -> Result<(Vec<u8>, String), ReadError> {
-    let head = file.head(HEAD_BYTES)?;
-    let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    // A few stray bytes in a comment do not make a script binary.
-    let is_binary = |bytes: &[u8]| bytes.iter().filter(is_control).count() > 4 + head.len() / 50;
-    let decode = |bytes: &[u8]| Text::decode("", bytes).as_str().to_owned();
-    // UTF-16 is full of zeros until it is decoded. Decoding images to find that out is slow.
-    let is_marked = encoding_rs::Encoding::for_bom(&head).is_some();
-    let text = if is_binary(&head) && (!is_marked || is_binary(decode(&head).as_bytes())) {
-        String::new()
-    } else if (head.len() as u64) < HEAD_BYTES {
-        decode(&head)
-    } else {
-        decode(&file.head(limits::SCRIPT_BYTES)?)
-    };
-    Ok((head, text))
-}
-
-fn unknown_dialect(file: &File, options: &Options) -> Diagnostic {
-    let names: Vec<_> = options.readers().map(|reader| reader.name()).collect();
-    let message = format!("`{}` is not an effect script in a known dialect", file.name());
-    Diagnostic::error("unknown-dialect", Location::of_file(file.name()), message)
-        .with_help(format!("to read it anyway, give `--dialect` one of: {}", names.join(", ")))
+    fn recognize(&mut self, named: &File) -> Option<&'static str> {
+        self.recognizer.named(named, self.options).map_err(|error| self.found.diagnostics.push(error)).ok()
+    }
 }

@@ -3,6 +3,7 @@
 mod again;
 mod discover;
 mod names;
+mod recognize;
 mod root;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use crate::{Assets, Context, Diagnostic, Entry, FileLayer, Files, Location, Options};
 pub use again::Inventory;
 use discover::Discovery;
-pub(crate) use discover::Script;
+pub(crate) use recognize::{Recognizer, Script};
 
 /// Somewhere to find effects.
 #[derive(Clone, Debug)]
@@ -72,7 +73,7 @@ pub struct Loaded {
 /// Reads sources as one set. Whatever cannot be read becomes a diagnostic, and hides nothing else.
 pub fn load(sources: &[Source], options: &Options) -> Loaded {
     let Discovery { scripts, volumes, found_roots, diagnostics } = Discovery::of(sources, options);
-    let mut context = read(&scripts, Files(volumes.into()), options);
+    let mut context = read(&scripts, Files::new(volumes), options);
     context.diagnostics.extend(diagnostics);
     let Context { mut entries, set_aside, assets, diagnostics, files, .. } = context;
     names::sort_and_qualify(&mut entries, &scripts);

@@ -26,8 +26,19 @@ pub(super) fn sort_and_qualify(entries: &mut [Entry], scripts: &[Script]) {
     for form in forms {
         let mut counts = HashMap::<_, usize>::new();
         entries.iter().for_each(|entry| *counts.entry(entry.name.clone()).or_default() += 1);
+        if counts.len() == entries.len() {
+            return;
+        }
         for entry in entries.iter_mut().filter(|entry| counts[&entry.name] > 1) {
             entry.name = format!("{}:{}", form(entry), entry.written_name);
+        }
+    }
+    // A loop can declare several at one place.
+    let mut counts = HashMap::<_, usize>::new();
+    for entry in entries {
+        let count = counts.entry(entry.name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            entry.name += &format!("#{count}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the readers of other engines' scripts share in building effects.
 #![allow(dead_code, reason = "each dialect is a feature, and uses only a part")]
 
+pub mod namesakes;
 pub mod text;
 
 use brisance_effect::{Blend, Combine, CombineInput, CombineOperation, Pass, TextureStage};

@@ -10,6 +10,7 @@ use brisance_effect::model::InvalidModel;
 use brisance_effect::{Combine, CombineInput, CombineOperation, Model};
 use indexmap::IndexSet;
 
+use crate::allowance::Allowance;
 use crate::{File, Files, ReadError, limits};
 
 /// A decoded model file.
@@ -62,9 +63,9 @@ impl ModelError {
 }
 
 impl ModelFile {
-    /// Decodes DTS, glTF or GLB, told apart by content. `spent` grows by about the bytes that this takes.
-    pub(crate) fn decode(file: &File, files: &Files, spent: &mut u64) -> Result<Self> {
-        let bytes = file.read(limits::ASSET_BYTES)?;
+    /// Decodes DTS, glTF or GLB, told apart by content.
+    pub(crate) fn decode(file: &File, files: &Files, allowance: &Allowance) -> Result<Self> {
+        let bytes = allowance.read(file, limits::ASSET_BYTES)?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
         let mut import = Import::new(file, files);
         let (data, extension) = match (&bytes[..], text) {
@@ -77,7 +78,7 @@ impl ModelFile {
             _ => return Err(ModelError::Format),
         };
         let Import { textures, side_files, missing_textures, items, side_bytes, .. } = import;
-        *spent += items as u64 * BYTES_PER_ITEM + side_bytes;
+        allowance.spend(items as u64 * BYTES_PER_ITEM + side_bytes.spent());
         Ok(Self { model: Arc::new(Model::new(data?)?), extension, textures, side_files, missing_textures })
     }
 }
@@ -107,13 +108,14 @@ struct Import<'a> {
     side_files: IndexSet<File>,
     missing_textures: IndexSet<String>,
     items: usize,
-    side_bytes: u64,
+    side_bytes: Allowance,
 }
 
 impl<'a> Import<'a> {
     fn new(file: &'a File, files: &'a Files) -> Self {
         let (textures, side_files, missing_textures) = Default::default();
-        Self { file, files, textures, side_files, missing_textures, items: 0, side_bytes: 0 }
+        let side_bytes = Allowance::new("the model's other data", limits::ASSET_BYTES);
+        Self { file, files, textures, side_files, missing_textures, items: 0, side_bytes }
     }
 
     /// To be called before making vertex attributes, indices or keys: a small file can ask for very many.
@@ -131,18 +133,14 @@ impl<'a> Import<'a> {
         self.spend(records.saturating_mul(ITEMS_PER_RECORD))
     }
 
-    /// Counts bytes that are read or copied apart from the model's own.
+    /// Counts bytes that are decoded or copied apart from the model's own.
+    #[cfg(feature = "gltf")]
     fn spend_bytes(&mut self, bytes: usize) -> Result<()> {
-        self.side_bytes += bytes as u64;
-        if self.side_bytes > limits::ASSET_BYTES {
-            return Err(ReadError::TooMuch("the model's other data", limits::ASSET_BYTES).into());
-        }
-        Ok(())
+        Ok(self.side_bytes.take(bytes as u64)?)
     }
 
     fn side_file(&mut self, file: File) -> Result<Vec<u8>> {
-        let bytes = file.read(limits::ASSET_BYTES)?;
-        self.spend_bytes(bytes.len())?;
+        let bytes = self.side_bytes.read(&file, limits::ASSET_BYTES)?;
         self.side_files.insert(file);
         Ok(bytes)
     }

@@ -1,6 +1,6 @@
 //! The files that an effect names.
 
-use brisance_effect::model::{Placement, Pose};
+use brisance_effect::model::{Placement, Pose, Vertex};
 use brisance_effect::{Surface, limits};
 use toml::de::DeValue;
 
@@ -86,6 +86,8 @@ pub(super) fn surface(
     let mut pose = Pose::default();
     let fault = match context.decode_model(&file) {
         Ok(decoded) => {
+            context.has_room_for(0, at).then_some(())?;
+            context.spend(decoded.model.size() * size_of::<Vertex>());
             decoded
                 .model
                 .pose(&Placement { scale: [scale.unwrap_or(1.0); 3], ..Placement::default() }, &mut pose);

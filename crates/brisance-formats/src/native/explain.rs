@@ -6,6 +6,7 @@ use toml::de::{DeValue, Error};
 
 use super::keys::Reuse;
 use super::outline::within_string;
+use crate::dialect::BACKSLASH;
 use crate::{Diagnostic, Location};
 
 /// What other engines call things, and what they are called here.
@@ -53,6 +54,8 @@ pub(super) fn syntax(error: &Error, at: Location) -> Diagnostic {
     });
     let help =
         lookalike.map(|(c, plain)| format!("replace the character U+{:04X} with {plain}", u32::from(c)));
+    let is_escape = at.text().as_str()[..at.span().start].ends_with('\\');
+    let help = help.or_else(|| is_escape.then(|| BACKSLASH.into()));
     let help = help.or_else(|| unquoted(&at).map(Into::into));
     Diagnostic { help, ..Diagnostic::error("syntax", at, error.message()) }
 }

@@ -15,7 +15,7 @@ pub(super) struct Document {
 
 impl Document {
     pub fn whole(text: &str) -> Self {
-        Self { text: text.into(), starts: vec![(0, 0)] }
+        Self { text: without_controls(text), starts: vec![(0, 0)] }
     }
 
     /// Where some of this document's bytes are in the file.
@@ -24,6 +24,11 @@ impl Document {
         let (here, there) = self.starts.get(run).copied().unwrap_or_default();
         span.start - here + there..span.end.max(span.start) - here + there
     }
+}
+
+/// TOML refuses stray control characters even in comments. Blanks leave every place as it was.
+fn without_controls(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_control() && !matches!(c, '\t' | '\r' | '\n'), " ")
 }
 
 /// The tables of each effect by its name, after the lines before the first table.
@@ -37,7 +42,7 @@ pub(super) fn split(text: &str) -> IndexMap<Option<String>, Document> {
             let document = entry.or_default();
             document.starts.push((document.text.len(), offset));
         }
-        documents[current].text.push_str(line);
+        documents[current].text.push_str(&without_controls(line));
         offset += line.len();
     }
     documents

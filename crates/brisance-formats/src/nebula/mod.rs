@@ -16,7 +16,8 @@ mod script;
 
 pub use assigns::Assigns;
 
-use crate::{Confidence, Context, Diagnostic, Dialect, Entry, File, ReadError, Sample};
+use crate::allowance::Allowance;
+use crate::{Confidence, Context, Diagnostic, Dialect, Entry, File, Sample};
 
 const KIND: &str = "scene";
 
@@ -37,17 +38,24 @@ impl Dialect for Nebula {
     }
 
     fn read(&self, files: &[File], context: &mut Context) {
-        let mut allowance = Allowance { bytes: limits::TOTAL_BYTES, triangles: limits::TOTAL_TRIANGLES };
+        let bytes = Allowance::new("the meshes and binary scenes together", limits::TOTAL_BYTES);
+        let mut triangles = limits::TOTAL_TRIANGLES;
         for file in files {
             let name = file.file_name().rsplit_once('.').map(|(stem, _)| stem);
             let name = name.filter(|stem| !stem.is_empty()).unwrap_or(file.file_name());
-            match script::read(file, name, &mut allowance, context) {
+            match script::read(file, name, &bytes, context) {
                 // Its error has been reported, and nothing says that it was meant to be an effect.
                 (_, None) if file.head(1).is_ok_and(|head| head.is_empty()) => {}
                 (extent, None) => context.add(Entry::new(name, KIND, extent, None)),
+                (extent, Some(_)) if !context.has_room(&extent) => {}
                 (extent, Some(scene)) if scene.nodes.iter().any(|node| node.class.emits()) => {
-                    let mut project =
-                        Project { file, assigns: &self.assigns, allowance: &mut allowance, context };
+                    let mut project = Project {
+                        file,
+                        assigns: &self.assigns,
+                        bytes: &bytes,
+                        triangles: &mut triangles,
+                        context,
+                    };
                     let (effect, origins) = lower::lower(&scene, &mut project);
                     context.add(Entry::new(name, KIND, extent, effect).with_origins(origins));
                 }
@@ -65,34 +73,14 @@ impl Dialect for Nebula {
 struct Project<'a> {
     file: &'a File,
     assigns: &'a Assigns,
-    allowance: &'a mut Allowance,
+    /// What is left of the limits on the whole load.
+    bytes: &'a Allowance,
+    triangles: &'a mut usize,
     context: &'a mut Context,
 }
 
 impl Project<'_> {
     fn find(&self, written: &str) -> Option<File> {
         self.assigns.find(written, self.file, self.context.files())
-    }
-}
-
-/// What is left of the limits on a whole load.
-struct Allowance {
-    bytes: u64,
-    triangles: usize,
-}
-
-impl Allowance {
-    fn read(&mut self, file: &File, limit: u64) -> Result<Vec<u8>, ReadError> {
-        if self.bytes == 0 {
-            return Err(ReadError::TooMuch("the meshes and binary scenes together", limits::TOTAL_BYTES));
-        }
-        let bytes = file.read(limit);
-        let spent = match &bytes {
-            Ok(bytes) => bytes.len() as u64,
-            Err(ReadError::TooMuch(..)) => limit,
-            Err(_) => 0,
-        };
-        self.bytes = self.bytes.saturating_sub(spent);
-        bytes
     }
 }

@@ -183,5 +183,7 @@ fn image_ramp(name: &Word, context: &mut Context, script: &File) -> Option<Ramp>
         context.report_missing_asset(Diagnostic::warning("missing-texture", name.at.clone(), message));
         return None;
     };
+    const COST_OF_A_RAMP: usize = 1 << 16;
+    context.spend(COST_OF_A_RAMP);
     Ramp::from_image(&context.image(&file, &name.at)?.image)
 }

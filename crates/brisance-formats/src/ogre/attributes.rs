@@ -138,7 +138,9 @@ impl Attributes {
         let text = joined(&attribute.values);
         let (written, rest) = real_prefix(text.trim_start()).unwrap_or((0.0, &text));
         let value = bounded(written);
-        if !rest.is_empty() || written.abs() > limits::NUMBER {
+        if written.abs() > limits::NUMBER {
+            self.misread(attribute, &value.to_string(), &beyond_the_limit());
+        } else if !rest.is_empty() {
             self.misread(attribute, &value.to_string(), "write one number");
         }
         value
@@ -168,7 +170,10 @@ impl Attributes {
             |read: &Option<(f32, &str)>| matches!(read, Some((x, "" | ",")) if x.abs() <= limits::NUMBER);
         if !counted || !read.iter().all(clean) {
             let count = if fewest == N { N.to_string() } else { format!("{fewest} or {N}") };
-            let help = format!("write {count} numbers with spaces between them");
+            let help = match read.iter().flatten().any(|(number, _)| number.abs() > limits::NUMBER) {
+                true => beyond_the_limit(),
+                false => format!("write {count} numbers with spaces between them"),
+            };
             self.misread(attribute, &values.map(|value| value.to_string()).join(" "), &help);
         }
         values
@@ -215,6 +220,10 @@ impl Attributes {
         }
         self.warnings
     }
+}
+
+fn beyond_the_limit() -> String {
+    format!("the size of a number has a limit of {:e}", limits::NUMBER)
 }
 
 fn bounded(number: f32) -> f32 {

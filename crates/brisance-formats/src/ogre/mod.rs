@@ -91,8 +91,10 @@ impl Reader<'_> {
                     let warning = Diagnostic::warning("duplicate-name", name.at.clone(), message);
                     context.report(warning.with_help("rename it: Ogre stops reading the file here"));
                 }
-                let entry = self.system(script, block, &name.text, context);
-                context.add(entry);
+                if context.has_room(&block.extent) {
+                    let entry = self.system(script, block, &name.text, context);
+                    context.add(entry);
+                }
             } else {
                 let error =
                     Diagnostic::error("missing-name", block.class.at.clone(), "this system has no name");
@@ -108,7 +110,7 @@ impl Reader<'_> {
             let system = System::read(resolved, &script.file, self.ogre, context)?;
             let material = self.materials.of(&system, script, &mut self.scripts, context);
             uses.extend(material.uses.iter().cloned());
-            lower::lower(&system, &material, context)
+            lower::lower(&system, &material, &block.class.at, context)
         });
         Entry::new(name, SYSTEM, block.extent.clone(), effect).using(uses)
     }

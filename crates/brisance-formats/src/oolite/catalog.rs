@@ -37,7 +37,7 @@ impl<'a> Catalogs<'a> {
             .iter()
             .any(|script| script.is_in_set && Role::by_name(&script.file) != Some(Role::Explosions));
         for script in scripts.iter().filter(|script| script.is_in_set || needs_others) {
-            let Plist { entries, faults } = Plist::open(&script.file, context);
+            let Plist { entries, faults, .. } = Plist::open(&script.file, context);
             if script.is_in_set {
                 faults.into_iter().for_each(|fault| context.report(fault));
             }

@@ -41,7 +41,8 @@ pub fn count(node: &Node) -> Reading {
 
 pub fn string(node: &Node) -> Option<String> {
     match &node.value {
-        Value::String(text) => Some(text.clone()),
+        // Every ship that inherits a name goes through it again, and no path is longer.
+        Value::String(text) => Some(text[..text.floor_char_boundary(crate::limits::PATH_BYTES)].into()),
         Value::Number(number) => Some(number.to_string()),
         _ => None,
     }

@@ -22,7 +22,6 @@ pub struct Explosions<'a> {
     pub detail: Detail,
     /// Thousands of ships share a few explosions.
     layers: HashMap<Meaning, Layer>,
-    suggestions: Suggestions,
 }
 
 /// What a name in a ship's list stands for.
@@ -38,13 +37,16 @@ enum Meaning {
 
 impl<'a> Explosions<'a> {
     pub fn new(catalog: &'a Catalog<'a>, textures: Textures, detail: Detail) -> Self {
-        Self { catalog, textures, detail, layers: HashMap::new(), suggestions: Suggestions::default() }
+        Self { catalog, textures, detail, layers: HashMap::new() }
     }
 
     /// Adds an effect for each of the set's entries.
     pub fn add_entries(&self, context: &mut Context) {
         let own = self.catalog.iter().enumerate().filter(|(_, definition)| definition.script.is_in_set);
-        for (index, definition) in own.take(crate::limits::EFFECTS + 1) {
+        for (index, definition) in own {
+            if !context.has_room(&definition.pair.key_at) {
+                break;
+            }
             let (pair, builtin) = (&definition.pair, Builtin::from_name(&definition.pair.key));
             if builtin.is_some() && pair.keys().is_some_and(|keys| !keys.is_empty()) {
                 let message = format!("`{}` is built into the game, so these keys are ignored", pair.key);
@@ -118,7 +120,7 @@ impl<'a> Explosions<'a> {
         lower::cloud(&cloud, sizing, self.textures.resolve(texture, at, context))
     }
 
-    fn warn_of_undefined(&mut self, name: &str, broken: Option<usize>, at: &Location, context: &mut Context) {
+    fn warn_of_undefined(&self, name: &str, broken: Option<usize>, at: &Location, context: &mut Context) {
         let cause = match broken {
             Some(index) => {
                 format!("the explosion {} at {} has an error", quoted(name), self.catalog[index].pair.key_at)
@@ -133,29 +135,9 @@ impl<'a> Explosions<'a> {
         let known = self.catalog.names().chain(Builtin::ALL.map(Builtin::name)).chain([cloud::DEFAULT_NAME]);
         match broken {
             Some(_) => context.report(warning),
-            None => {
-                context.report_unresolved(self.suggestions.add(warning.with_help(ADD_THE_GAME), name, known))
-            }
+            None => context.report_unresolved(
+                warning.with_help(ADD_THE_GAME).suggesting(name, context.affordable(known)),
+            ),
         }
-    }
-}
-
-/// Near names, until they have cost too much: each is a search through all names.
-#[derive(Default)]
-pub struct Suggestions {
-    compared: usize,
-}
-
-impl Suggestions {
-    const MOST_COMPARED: usize = 300_000;
-
-    pub fn add<'n>(
-        &mut self,
-        diagnostic: Diagnostic,
-        written: &str,
-        known: impl Iterator<Item = &'n str>,
-    ) -> Diagnostic {
-        let affordable = Self::MOST_COMPARED.saturating_sub(self.compared);
-        diagnostic.suggesting(written, known.take(affordable).inspect(|_| self.compared += 1))
     }
 }

@@ -1,6 +1,7 @@
 //! Sound files to samples.
 
 mod vorbis;
+mod wav;
 
 use std::sync::Arc;
 
@@ -41,9 +42,14 @@ fn damaged(error: impl ToString) -> SoundError {
 impl Recording {
     /// Decodes uncompressed WAV or Ogg Vorbis, told apart by content.
     pub fn decode(bytes: &[u8]) -> Result<Self, SoundError> {
+        Self::decode_counting(bytes, &mut 0)
+    }
+
+    /// `work` grows by the numbers that are decoded, even on the way to an error.
+    pub(crate) fn decode_counting(bytes: &[u8], work: &mut usize) -> Result<Self, SoundError> {
         let (audio, extension) = match bytes.first_chunk() {
-            Some(b"RIFF") => (decode_wav(bytes)?, "wav"),
-            Some(b"OggS") => (vorbis::decode(bytes)?, "ogg"),
+            Some(b"RIFF") => (wav::decode(bytes, work)?, "wav"),
+            Some(b"OggS") => (vorbis::decode(bytes, work)?, "ogg"),
             _ => return Err(SoundError::Format),
         };
         if audio.rate == 0 || audio.frames() == 0 {
@@ -51,22 +57,6 @@ impl Recording {
         }
         Ok(Self { audio: Arc::new(audio), extension })
     }
-}
-
-fn decode_wav(bytes: &[u8]) -> Result<Audio, SoundError> {
-    let reader = hound::WavReader::new(bytes).map_err(damaged)?;
-    let spec = reader.spec();
-    if reader.len() as usize > limits::SOUND_SAMPLES {
-        return Err(SoundError::TooLong);
-    }
-    let full = 2f32.powi(i32::from(spec.bits_per_sample) - 1);
-    let samples: Result<Vec<f32>, _> = match spec.sample_format {
-        hound::SampleFormat::Float => reader.into_samples().collect(),
-        hound::SampleFormat::Int => {
-            reader.into_samples::<i32>().map(|sample| Ok(sample? as f32 / full)).collect()
-        }
-    };
-    Ok(front_pair(spec.sample_rate, &samples.map_err(damaged)?, spec.channels.into(), 1))
 }
 
 /// Keeps the first channel, and the one numbered `right` if there are several.

@@ -4,6 +4,7 @@
 //! codebooks are checked before it sees them.
 
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use brisance_effect::Audio;
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
@@ -13,22 +14,25 @@ use lewton::samples::InterleavedSamples;
 use super::{SoundError, damaged, front_pair};
 use crate::limits;
 
-/// Numbers in all of a stream's codebooks. Encoders write a few hundred thousand at most.
-const CODEBOOK_VALUES: u64 = 1 << 22;
-
-pub fn decode(bytes: &[u8]) -> Result<Audio, SoundError> {
+pub fn decode(bytes: &[u8], work: &mut usize) -> Result<Audio, SoundError> {
     // The decoder panics on some streams that contradict themselves.
-    std::panic::catch_unwind(|| decode_first_stream(bytes))
+    catch_unwind(AssertUnwindSafe(|| decode_first_stream(bytes, work)))
         .unwrap_or_else(|_| Err(damaged("its stream is invalid")))
 }
 
-fn decode_first_stream(bytes: &[u8]) -> Result<Audio, SoundError> {
+fn decode_first_stream(bytes: &[u8], work: &mut usize) -> Result<Audio, SoundError> {
     let mut pages = ogg::PacketReader::new(Cursor::new(bytes));
     let mut header =
         || pages.read_packet_expected().map_err(|_| damaged("its headers are cut short or corrupt"));
     let (first, _comments, setup) = (header()?, header()?, header()?);
     let identity = read_header_ident(&first.data).map_err(|_| SoundError::Format)?;
-    check_codebooks(&setup.data).ok_or_else(|| damaged("its codebooks are invalid, or far too large"))?;
+    let refusal = || {
+        damaged(format!(
+            "its codebooks are invalid, or exceed the limit of {} numbers",
+            limits::CODEBOOK_VALUES
+        ))
+    };
+    *work += codebook_values(&setup.data).ok_or_else(refusal)? as usize;
     let blocks = (identity.blocksize_0, identity.blocksize_1);
     let setup = read_header_setup(&setup.data, identity.audio_channels, blocks).map_err(damaged)?;
 
@@ -38,6 +42,7 @@ fn decode_first_stream(bytes: &[u8]) -> Result<Audio, SoundError> {
         if packet.stream_serial() == first.stream_serial() && !packet.data.is_empty() {
             let decoded: InterleavedSamples<f32> =
                 read_audio_packet_generic(&identity, &setup, &packet.data, &mut window).map_err(damaged)?;
+            *work += decoded.samples.len();
             if samples.len() + decoded.samples.len() > limits::SOUND_SAMPLES {
                 return Err(SoundError::TooLong);
             }
@@ -75,9 +80,9 @@ impl Bits<'_> {
 }
 
 /// Walks the codebooks of a setup header, as section 3.2.1 of the Vorbis I specification lays them out.
-fn check_codebooks(setup: &[u8]) -> Option<()> {
+fn codebook_values(setup: &[u8]) -> Option<u64> {
     let (mut bits, mut room) =
-        (Bits { bytes: setup.strip_prefix(b"\x05vorbis")?, position: 0 }, CODEBOOK_VALUES);
+        (Bits { bytes: setup.strip_prefix(b"\x05vorbis")?, position: 0 }, limits::CODEBOOK_VALUES);
     for _ in 0..=bits.take(8)? {
         let (_signature, dimensions, entries) =
             (bits.take(24)?, bits.take(16).filter(|&count| count > 0)?, bits.take(24)?);
@@ -92,7 +97,7 @@ fn check_codebooks(setup: &[u8]) -> Option<()> {
         let (_range, width, _is_cumulative) = (bits.take(64)?, bits.take(4)? + 1, bits.take(1)?);
         bits.position += values * width;
     }
-    Some(())
+    Some(limits::CODEBOOK_VALUES - room)
 }
 
 fn skip_codeword_lengths(bits: &mut Bits, entries: u64) -> Option<()> {

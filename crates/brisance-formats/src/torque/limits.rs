@@ -12,6 +12,8 @@ pub const ROUNDS: usize = 100_000;
 pub const STEPS: usize = 5_000_000;
 /// Bytes in a value.
 pub const TEXT_BYTES: usize = 1 << 16;
+/// Bytes in the name of an object, a field, a variable or a function.
+pub const NAME_BYTES: usize = 1024;
 /// Objects in a load.
 pub const OBJECTS: usize = 200_000;
 /// Parents of parents that are declared after their children.
@@ -20,11 +22,11 @@ pub const ANCESTORS: usize = 64;
 pub const GENERATIONS: usize = 16;
 /// Explosions and pieces of debris that one explosion may lead to.
 pub const OFFSPRING: f32 = 20_000.0;
-/// Layers that all the effects of a load may have together.
+/// Layers and further emitters that all the effects of a load may have together.
 pub const TOTAL_LAYERS: usize = 100_000;
 /// Frames of an animated texture.
 pub const FRAMES: usize = 1024;
 /// The size of a real number. Larger ones are reduced to this, with a warning.
 pub const NUMBER: f64 = 1e12;
-/// Names that are compared with misspelt ones in a whole load, to suggest the nearest.
-pub const COMPARISONS: usize = 200_000;
+/// Attributes in the description of an asset or a module. One with more is passed over.
+pub const ATTRIBUTES: usize = 1000;

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::files::after_folder;
-use crate::{Context, File, Files};
+use super::limits;
+use crate::files::{after_folder, is_too_long};
+use crate::lowering::namesakes::Namesakes;
+use crate::{Context, Diagnostic, File, Files};
 
 /// What a path is meant to lead to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +43,7 @@ pub struct Paths {
     /// By the name of the script's folder, and what it wrote.
     found: HashMap<(String, String, Wanted), Option<File>>,
     /// Torque 3D 4's assets by `module:name` in lower case: each description, and the path that it gives.
-    assets: Option<HashMap<String, Vec<(File, String)>>>,
+    assets: Option<HashMap<String, Namesakes<String>>>,
 }
 
 impl Paths {
@@ -56,13 +58,17 @@ impl Paths {
         from: &File,
         context: &mut Context,
     ) -> Option<File> {
-        let key = (from.name().trim_end_matches(from.file_name()).to_owned(), written.to_owned(), wanted);
+        if is_too_long(written) {
+            return None;
+        }
+        let key = (folder_name(from).to_owned(), written.to_owned(), wanted);
         if let Some(found) = self.found.get(&key) {
             return found.clone();
         }
         let found = if is_asset_name(written) {
             let assets = self.assets.get_or_insert_with(|| declared_assets(context));
-            let namesakes = assets.get(&written.to_ascii_lowercase()).into_iter().flatten();
+            let namesakes =
+                assets.get(&written.to_ascii_lowercase()).into_iter().flat_map(|all| all.near(from));
             let nearest = namesakes.min_by_key(|(description, _)| from.distance_to(description));
             nearest.and_then(|(description, path)| {
                 let search = |path: &str| search(path, wanted, description, context.files());
@@ -125,28 +131,59 @@ pub fn places(path: &str, wanted: Wanted, from: &File) -> Vec<String> {
     places
 }
 
-fn declared_assets(context: &mut Context) -> HashMap<String, Vec<(File, String)>> {
+fn declared_assets(context: &mut Context) -> HashMap<String, Namesakes<String>> {
     let files = context.files().clone();
-    let mut attributes = |file: &File, names: &[&str]| {
-        let text = context.try_text(file).ok()?;
-        let document = roxmltree::Document::parse(text.as_str()).ok()?;
-        let is_wanted = |name: &str| names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name));
-        let attribute = document.root_element().attributes().find(|attribute| is_wanted(attribute.name()))?;
-        Some(attribute.value().to_owned())
-    };
-    let modules = files.all().filter(|file| file.has_extension("module"));
-    let modules: Vec<_> =
-        modules.filter_map(|file| Some((attributes(&file, &["ModuleId"])?, file))).collect();
-    let mut assets = HashMap::<_, Vec<_>>::new();
+    // By the name of their folder.
+    let mut modules = HashMap::new();
+    for file in files.all().filter(|file| file.has_extension("module")) {
+        if let Some([module]) = attributes(&file, [&["ModuleId"]], context) {
+            modules.entry(folder_name(&file).to_owned()).or_insert(module);
+        }
+    }
+    let mut assets = HashMap::<_, Namesakes<_>>::new();
     for file in files.all().filter(|file| file.has_extension("asset.taml")) {
-        let around = modules.iter().filter(|(_, module)| module.distance_to(&file).0 == 0);
-        if let Some((module, _)) = around.min_by_key(|(_, module)| module.distance_to(&file))
-            && let Some(name) = attributes(&file, &["AssetName"])
-            && let Some(path) = attributes(&file, &["imageFile", "fileName", "soundFile"])
+        let (folder, top) = (folder_name(&file), file.name().len().saturating_sub(file.path().len()));
+        let mut ends =
+            folder.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]).take_while(|&end| end >= top);
+        if let Some(module) = ends.find_map(|end| modules.get(&folder[..end]))
+            && let Some([name, path]) =
+                attributes(&file, [&["AssetName"], &["imageFile", "fileName", "soundFile"]], context)
         {
             let path = path.trim_start_matches("@assetFile=").replace('\\', "/");
-            assets.entry(format!("{module}:{name}").to_ascii_lowercase()).or_default().push((file, path));
+            assets.entry(format!("{module}:{name}").to_ascii_lowercase()).or_default().push(&file, path);
         }
     }
     assets
+}
+
+/// A file's whole name without its last part.
+fn folder_name(file: &File) -> &str {
+    file.name().strip_suffix(file.file_name()).unwrap_or_default()
+}
+
+/// Attributes of an XML file's root, each by any of some names.
+fn attributes<const N: usize>(
+    file: &File,
+    wanted: [&[&str]; N],
+    context: &mut Context,
+) -> Option<[String; N]> {
+    let text = context.try_text(file).ok()?;
+    // The parser compares each attribute of an element with every other.
+    if text.as_str().matches('=').count() > limits::ATTRIBUTES {
+        let message = format!(
+            "`{}` is passed over: it has more attributes than the limit of {}",
+            file.name(),
+            limits::ATTRIBUTES
+        );
+        context.report(Diagnostic::warning("limit", text.at(0..0), message));
+        return None;
+    }
+    let document = roxmltree::Document::parse(text.as_str()).ok()?;
+    let values = wanted.iter().filter_map(|names| {
+        let is_wanted = |name: &str| names.iter().any(|wanted| wanted.eq_ignore_ascii_case(name));
+        let value =
+            document.root_element().attributes().find(|attribute| is_wanted(attribute.name()))?.value();
+        (!is_too_long(value)).then(|| value.to_owned())
+    });
+    values.collect::<Vec<_>>().try_into().ok()
 }

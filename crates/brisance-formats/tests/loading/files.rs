@@ -104,16 +104,6 @@ fn an_archive_is_its_own_root_alone_or_in_a_folder() {
 }
 
 #[test]
-fn an_oversized_script_names_the_limit_and_hides_nothing() {
-    let folder = tempdir().unwrap();
-    let (huge, small) = (vec![b' '; limits::SCRIPT_BYTES as usize + 1], textured("b", "builtin:fire"));
-    put(folder.path(), "pack.zip", zip(&[("a.fx.toml", &huge), ("b.fx.toml", small.as_bytes())]));
-    let loaded = load_path(folder.path().join("pack.zip"));
-    assert_eq!((names(&loaded), codes(&loaded)), (vec!["b"], vec!["limit"]));
-    assert!(loaded.diagnostics[0].message.contains("limit of 16 MiB"));
-}
-
-#[test]
 fn namesakes_are_told_apart_by_file_and_then_by_line() {
     let twice = "format = 1\n[a]\n[b]\nname = 'a'\n[c]\n";
     let sources = [
@@ -148,4 +138,23 @@ fn lines_and_columns_count_characters_under_any_line_end() {
     assert_eq!(text.at(x..x + 1).to_string(), "file:3:3");
     assert_eq!(text.at(x - 1..x - 1).as_str(), "€");
     assert_eq!(text.at(99..999).to_string(), "file:4:1");
+    let long = Text::new("file", format!("é\n{}x", "é€".repeat(3000)));
+    assert_eq!(long.at(15_003..15_004).to_string(), "file:2:6001");
+}
+
+#[cfg(feature = "torque")]
+#[test]
+fn namesakes_from_one_place_are_numbered() {
+    let script = "for ($i = 0; $i < 2; $i++) new ExplosionData(A) {}; datablock ExplosionData(B) {};";
+    let loaded = load(&[Source::memory("a.cs", script)], &Options::default());
+    assert_eq!(names(&loaded), ["a.cs:1:28:A", "a.cs:1:28:A#2", "B"]);
+}
+
+#[test]
+fn a_backslash_that_is_taken_for_an_escape_is_pointed_out() {
+    for (path, code) in [(r"art\smoke.png", "syntax"), (r"art\fire.png", "missing-texture")] {
+        let loaded = load_text(textured("a", path).replace('\'', "\""));
+        assert_eq!(codes(&loaded), [code]);
+        assert!(loaded.diagnostics[0].help.as_ref().unwrap().contains("write `/`"));
+    }
 }

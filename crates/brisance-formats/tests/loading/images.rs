@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use brisance_formats::{Bitmap, ImageError, Options, Source, load};
+use brisance_formats::{Bitmap, Options, Source, load};
 use image::{ImageFormat, Rgb, RgbImage};
 
 use crate::{texture, textured};
@@ -48,7 +48,7 @@ fn every_format_is_known_by_content_and_comes_out_upright() {
 fn damaged_images_never_panic() {
     for (extension, bytes) in every_format() {
         assert!(Bitmap::decode(&bytes[..12]).is_err(), "{extension}");
-        for index in 0..bytes.len().min(150) {
+        for index in 0..bytes.len() {
             let mut changed = bytes.clone();
             changed[index] ^= 0x85;
             _ = (Bitmap::decode(&bytes[..index]), Bitmap::decode(&changed));
@@ -57,8 +57,11 @@ fn damaged_images_never_panic() {
 }
 
 #[test]
-fn an_oversized_image_is_refused_by_its_header() {
-    assert_eq!(Bitmap::decode(&encoded(8193, ImageFormat::Png)).unwrap_err(), ImageError::Size(8193, 16));
+fn a_tga_of_32_bits_has_alpha_even_if_it_does_not_say_so() {
+    for descriptor in [8, 0] {
+        let file = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, descriptor, 3, 2, 1, 77];
+        assert_eq!(Bitmap::decode(&file).unwrap().pixel(0, 0), [1, 2, 3, 77]);
+    }
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod files;
 mod images;
 mod native_reading;
 mod native_writing;
+#[cfg(all(feature = "nebula", feature = "ogre", feature = "oolite", feature = "torque"))]
+mod saved_forms;
 
 use std::fs;
 use std::path::Path;

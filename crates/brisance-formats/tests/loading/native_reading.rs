@@ -22,28 +22,6 @@ sprite = { texture = "builtin:smoke", blend = "add" }
 "##;
 
 #[test]
-fn a_file_reads_the_same_however_it_was_saved() {
-    let effects = |bytes: &[u8]| {
-        let loaded = load_text(bytes);
-        assert_eq!(loaded.diagnostics, []);
-        loaded
-            .entries
-            .into_iter()
-            .map(|entry| (entry.definition.line(), entry.effect.unwrap()))
-            .collect::<Vec<_>>()
-    };
-    let clean = effects(SAMPLE.as_bytes());
-    assert_eq!(clean.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [4, 12]);
-    let variants = [
-        format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")).into_bytes(),
-        SAMPLE.replace('\n', "\r").into_bytes(),
-        format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        [b"# caf\xe9 ", SAMPLE.as_bytes()].concat(),
-    ];
-    variants.iter().for_each(|bytes| assert_eq!(effects(bytes), clean));
-}
-
-#[test]
 fn a_fault_is_located_and_leaves_the_other_effect_playing() {
     let cases = [
         ("burst = 3", "brust = 3", "unknown-key", "brust", "did you mean `burst`?"),

@@ -4,7 +4,7 @@ use brisance_formats::ogre::{Version, limits};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{codes, load_files, script, system};
+use crate::{load_files, system};
 
 const SCRIPT: &str = "import * from \"test.particle\"; set $rate 40
     material M { technique { pass { point_size 2; point_size_attenuation on 1 2 3; alpha_rejection greater 4
@@ -66,26 +66,5 @@ fn the_most_affectors_fit_into_expressions() {
             "emitter Point {{ }} emitter Point {{ time_to_live 2 }} affector {first} {affectors}"
         ));
         assert_eq!(loaded.entries[0].effect.as_ref().unwrap().validate(), []);
-    }
-}
-
-#[test]
-fn what_is_too_large_gets_an_error_that_names_the_limit() {
-    let doubling = |line: fn(usize) -> String| (1..40).map(line).collect::<String>();
-    for text in [
-        format!("particle_system A {}", "{ a ".repeat(100_000)),
-        format!("particle_system A {{ {} }}", "emitter Point { } ".repeat(limits::EMITTERS + 1)),
-        format!("particle_system A {{ {} }}", "affector Scaler { } ".repeat(limits::AFFECTORS + 1)),
-        format!("particle_system A {{ quota {} }}", "1 ".repeat(limits::WORDS)),
-        doubling(|n| format!("abstract particle_system B{n} : B{0} B{0} {{ quota 1 }};", n - 1))
-            + "particle_system B0 { };particle_system A : B39 { }",
-        doubling(|n| format!("set $v{n} \"$v{0} $v{0}\";", n - 1))
-            + "set $v0 1;particle_system A { quota $v39 }",
-    ] {
-        let loaded = script(&text);
-        let names_limit = |it: &brisance_formats::Diagnostic| {
-            it.is_error() && it.code == "limit" && it.message.contains("limit of")
-        };
-        assert!(loaded.diagnostics.iter().any(names_limit), "{:?}", codes(&loaded));
     }
 }

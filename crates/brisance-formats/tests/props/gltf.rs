@@ -258,6 +258,10 @@ fn no_prefix_or_wrong_number_panics() {
     for length in 0..bytes.len() {
         refusal(&[("cut.glb", &bytes[..length])]);
     }
+    let text = asset.json.to_string();
+    for length in 0..text.len() {
+        refusal(&[("cut.gltf", &text.as_bytes()[..length])]);
+    }
     bytes[8..12].fill(0);
     refusal(&[("short.glb", &bytes)]);
     for pointer in numbers(&asset.json, String::new()) {

@@ -43,6 +43,31 @@ fn wav_samples_of_every_width_are_scaled_alike() {
 }
 
 #[test]
+fn wav_files_play_as_tools_really_write_them() {
+    let plain = wav(1, 1, 16, &[0, 64, 0, 128]);
+    let changed = |place: std::ops::Range<usize>, bytes: &[u8]| {
+        [&plain[..place.start], bytes, &plain[place.end..]].concat()
+    };
+    let pcm = b"\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
+    let mut padded = wav(0xfffe, 1, 32, &[0, 0, 0, 64, 0, 0, 0, 128]);
+    padded.splice(36..36, [22, 0, 24, 0, 4, 0, 0, 0].iter().chain(pcm).copied());
+    padded[16] = 40;
+    for (what, file) in [
+        ("a chunk of odd length", changed(36..36, b"LIST\x03\0\0\0abc\0")),
+        ("the same without its padding", changed(36..36, b"LIST\x03\0\0\0abc")),
+        ("a long `fact`", changed(36..36, b"fact\x08\0\0\0abcdefgh")),
+        ("a long format", changed(16..36, &[&[20, 0, 0, 0], &plain[20..36], &[0; 4]].concat())),
+        ("a wrong count of bytes a second", changed(28..32, &[1, 2, 0, 0])),
+        ("no length, from a pipe", changed(40..44, &[255; 4])),
+        ("half a sample at the end", [changed(40..41, &[5]), vec![9]].concat()),
+        ("24 bits in 32", padded),
+    ] {
+        let samples = Recording::decode(&file).map(|sound| sound.audio.samples.to_vec());
+        assert_eq!(samples, Ok(vec![0.5, -1.0]), "{what}");
+    }
+}
+
+#[test]
 fn vorbis_gives_the_tones_that_were_encoded() {
     let Recording { audio, extension } = Recording::decode(TONES).unwrap();
     assert_eq!((audio.rate, audio.is_stereo, extension), (8000, true, "ogg"));
@@ -61,7 +86,7 @@ fn vorbis_gives_the_tones_that_were_encoded() {
 fn damaged_and_oversized_sounds_are_refused() {
     let whole = wav(1, 2, 16, &[1; 16]);
     assert!((0..whole.len()).all(|length| Recording::decode(&whole[..length]).is_err()));
-    assert!((0..TONES.len()).step_by(7).all(|length| Recording::decode(&TONES[..length]).is_err()));
+    assert!((0..TONES.len()).all(|length| Recording::decode(&TONES[..length]).is_err()));
     for (place, value) in (4..44).flat_map(|place| [0, 1, 255].map(|value| (place, value))) {
         let mut wrong = whole.clone();
         wrong[place] = value;

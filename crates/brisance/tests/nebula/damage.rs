@@ -1,6 +1,4 @@
-//! Files that are cut short, corrupt or oversized.
-
-use brisance::formats::nebula::limits;
+//! Files that are cut short or corrupt.
 
 use crate::*;
 
@@ -53,9 +51,10 @@ fn every_prefix_of_a_binary_scene_is_reported() {
 fn every_prefix_of_a_text_scene_loads_or_is_a_syntax_error() {
     for form in ["tcl", "lua", "python"] {
         let whole = bytes(&format!("export/gfxlib/gen1-{form}.n2"));
-        for length in 1..400 {
-            let errors = errors(&project(&whole[..length], &[], TICK));
-            assert!(errors.iter().all(|error| error.contains("never closed")), "{errors:?}");
+        for length in 1..whole.len() {
+            let library = project(&whole[..length], &[], TICK);
+            let mut errors = library.reader_diagnostics().iter().filter(|found| found.is_error());
+            assert!(errors.all(|error| error.message.contains("never closed")), "{length} of {form}");
         }
     }
 }
@@ -121,16 +120,4 @@ fn extreme_numbers_do_no_harm() {
         changed(2, ".settiletexture 2000000000; .setparticlestretch 1; .setstretchdetail 2000000000");
     assert_eq!(codes(&library), ["limit", "limit"]);
     assert_sound(&library);
-}
-
-#[test]
-fn oversized_scenes_name_their_limit() {
-    let emitters: String =
-        (0..=limits::EMITTERS).map(|number| format!("new nparticleshapenode e{number}\n")).collect();
-    let deep = format!("new ntransformnode {}", "a/".repeat(limits::NODES));
-    for (body, limit) in [(emitters, limits::EMITTERS), (deep, limits::NODES)] {
-        let errors = errors(&project(format!("{HEADER}{body}"), &[], TICK));
-        assert!(matches!(&errors[..], [only] if only.contains(&format!("limit of {limit}"))), "{errors:?}");
-    }
-    assert_eq!(codes(&project(format!("{HEADER}.setposx {}", "[{".repeat(100_000)), &[], TICK)), ["syntax"]);
 }

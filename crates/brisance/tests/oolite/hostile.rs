@@ -1,6 +1,5 @@
-//! Cut, garbled and oversized files.
+//! Cut and garbled files.
 
-use brisance::formats::oolite::limits;
 use brisance::{Library, Source, Spawn};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -73,56 +72,6 @@ proptest! {
         let last = library.entries().iter().rfind(|entry| entry.effect.is_some());
         prop_assert!(last.is_none_or(|entry| library.is_playable(entry)));
     }
-}
-
-/// A binary property list of these objects, the first being its root. References take one byte.
-fn binary(objects: &[Vec<u8>]) -> Library {
-    let (mut bytes, mut offsets) = (b"bplist00".to_vec(), Vec::new());
-    for object in objects {
-        offsets.extend((bytes.len() as u32).to_be_bytes());
-        bytes.extend(object);
-    }
-    let trailer = [objects.len() as u64, 0, bytes.len() as u64].map(u64::to_be_bytes).concat();
-    bytes.extend([offsets, vec![0, 0, 0, 0, 0, 0, 4, 1], trailer].concat());
-    Library::loader().source(Source::memory("explosions.plist", bytes)).load_anyway()
-}
-
-#[test]
-fn binary_cycles_and_bombs_are_errors() {
-    let (root, key) = (vec![0xd1, 1, 2], vec![0x51, b'e']);
-    assert_eq!(codes(&binary(&[root.clone(), key.clone(), vec![0xd0]])), []);
-    assert_eq!(codes(&binary(&[root.clone(), key.clone(), vec![0xa1, 2]])), [("syntax", 1)]);
-
-    // Each array holds the next one twice.
-    let doubling = |leaf: Vec<u8>| {
-        [root.clone(), key.clone()]
-            .into_iter()
-            .chain((3..50).map(|next| vec![0xa2, next, next]))
-            .chain([leaf])
-            .collect::<Vec<_>>()
-    };
-    let long_string = [vec![0x5f, 0x11, 0xff, 0xff], vec![b'x'; 0xffff]].concat();
-    for leaf in [vec![0x09], long_string] {
-        assert_eq!(codes(&binary(&doubling(leaf))), [("limit", 1)]);
-    }
-}
-
-#[test]
-fn depth_and_size_have_limits() {
-    let deep = [
-        format!("{{ e = {}", "(".repeat(100_000)),
-        format!("<dict><key>e</key>{}", "<array>".repeat(100_000)),
-    ];
-    let wide = format!("{{ e = ({}); }}", "a,".repeat(limits::VALUES));
-    for text in deep.into_iter().chain([wide]) {
-        assert_eq!(codes(&explosions(&text)), [("limit", 1)]);
-    }
-    let hopeless = explosions(&format!("{{\n{}}}", "e = { /* \n".repeat(50_000)));
-    assert!(codes(&hopeless).contains(&("limit", limits::SYNTAX_ERRORS + 1)));
-    let long =
-        ships(&format!("{{ s = {{ explosion_type = ({}); }}; t = {{}}; }}", "a,".repeat(limits::LIST + 1)));
-    assert_eq!(codes(&long), [("limit", 1)]);
-    assert!(long.get("t").is_ok());
 }
 
 #[test]

@@ -1,53 +1,18 @@
-//! Scripts that would never end, or never fit.
+//! Scripts that are cut short, go round in circles or hold absurd values.
 
 use super::*;
 
 const AFTER: &str = "\ndatablock ExplosionData(After) {};";
 
-/// The script stops at a limit on its first line, and what follows still loads.
-#[track_caller]
-fn assert_stopped(script: &str, words: &str) {
-    let library = usual(None).load(&format!("{script}{AFTER}"));
-    let stop = library.reader_diagnostics().iter().find(|found| found.code == "limit" && found.is_error());
-    assert!(stop.is_some_and(|stop| stop.message.contains(words) && stop.location.line() == 1), "{stop:?}");
-    assert!(library.compiled("After").is_ok());
-}
-
 #[test]
-fn endless_loops_end() {
-    assert_stopped("while (1) {}", "more rounds");
-    assert_stopped("for (;;) for (%i = 0; %i < 9; %i++) continue;", "more rounds");
-    assert_stopped(&"do {} while (1);".repeat(200), "more rounds");
-    let declaring = "while (1) datablock ExplosionData(\"X\" @ $i++) {};";
-    assert_stopped(declaring, "more rounds");
-    assert_eq!(names(&usual(None).load(&format!("{declaring}{AFTER}"))), ["After"]);
-}
-
-#[test]
-fn text_cannot_grow_without_bound() {
-    assert_stopped("$a = x; while (1) $a = $a @ $a;", "more bytes");
-    assert_stopped(&format!("$a = x;{}", "$a = $a @ $a;".repeat(100)), "more bytes");
-    assert_stopped(
-        &format!("$a = x;{} while (1) $b[$i++] = $a @ $i;", "$a = $a @ $a;".repeat(15)),
-        "more steps",
-    );
-}
-
-#[test]
-fn deep_nesting_is_refused() {
-    for opening in
-        ["(", "- ", "if (1) ", "$a = ", "1 ? 1 : ", "new A() { ", "$a[", "f(", "a.b = ", "while (0) {"]
-    {
-        assert_stopped(&opening.repeat(50_000), "nested deeper");
-    }
-    assert_stopped(&format!("a{};", ".b".repeat(50_000)), "nested deeper");
+fn long_runs_are_not_deep() {
     let long =
         format!("$a = 1{}; if (0) {{}}{}{AFTER}", " + 1".repeat(50_000), " else if (0) {}".repeat(50_000));
     assert!(codes(&usual(None).load(&long)).is_empty());
 }
 
 #[test]
-fn exec_cycles_and_cascades_end() {
+fn an_exec_cycle_ends() {
     let library =
         load_files(&[("a.cs", "exec(\"./b.cs\");"), ("b.cs", &format!("{AFTER}\nexec(\"./a.cs\");"))]);
     let [cycle] = &library.diagnostics()[..] else { panic!() };
@@ -55,13 +20,6 @@ fn exec_cycles_and_cascades_end() {
         (cycle.code, cycle.location.to_string(), names(&library)),
         ("cycle", "b.cs:3:1".into(), vec!["After"])
     );
-
-    for (length, calls) in [(40, 2), (400, 1)] {
-        let script =
-            |number: usize| (format!("{number}.cs"), format!("exec(\"./{}.cs\");", number + 1).repeat(calls));
-        let sources = (0..length).map(script).map(|(name, text)| Source::memory(name, text));
-        assert!(codes(&Library::loader().sources(sources).load_anyway()).contains(&"limit"));
-    }
 }
 
 #[test]
@@ -81,15 +39,20 @@ fn reference_cycles_are_cut() {
 }
 
 #[test]
-fn fan_out_and_long_chains_are_refused() {
-    let chain = |length: usize, slots: usize| {
-        let slots: String = (0..slots).map(|slot| format!("subExplosion[{slot}] = X @ $i - 1;")).collect();
-        format!("for ($i = 0; $i < {length}; $i++) datablock ExplosionData(X @ $i) {{ {slots} }};")
-    };
-    assert_stopped(&chain(12, 5), "more explosions and debris");
-    assert_stopped(&chain(200, 1), "chain of explosions");
-    let parents = (0..500).map(|number| format!("datablock ParticleData(P{number} : P{}) {{}};", number + 1));
-    assert_stopped(&parents.collect::<String>(), "chain of parents");
+fn every_prefix_of_an_asset_description_gives_a_texture() {
+    let script = pair("textureAsset = \"fx:puff\";", "");
+    let description = r#"<ImageAsset AssetName="puff" imageFile="@assetFile=puff.png"/>"#;
+    for end in 0..=description.len() {
+        let module = ("fx.module", r#"<ModuleDefinition ModuleId="fx"/>"#);
+        let library = load_files(&[
+            ("a.cs", &script),
+            module,
+            ("puff.asset.taml", &description[..end]),
+            ("puff.png", ""),
+        ]);
+        assert_eq!(library.assets().file("puff.png").is_some(), end == description.len());
+        assert!(library.get("E").is_ok());
+    }
 }
 
 #[test]

@@ -111,7 +111,7 @@ impl<'a> Builder<'a, '_> {
                     self.spend(0)?;
                     let from_model = parse(written, text, self.context)?;
                     let surface = assets::surface(&from_model, file, &text.at(model.span()), self.context)?;
-                    self.spend(super::formulas::surface_weight(&surface))?;
+                    self.spend(crate::weight::of_surface(&surface))?;
                     surface
                 }
                 None => parse(written, text, self.context)?,

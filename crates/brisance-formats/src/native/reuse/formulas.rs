@@ -152,14 +152,9 @@ fields! {
 
 /// Roughly the bytes that an effect takes.
 pub(super) fn weight(effect: &mut Effect) -> usize {
-    let emitters = effect.layers.values().map(|layer| layer.emitters.len() * size_of::<Emitter>());
-    let mut bytes = effect.layers.len() * size_of::<Layer>() + emitters.sum::<usize>();
+    let mut bytes = crate::weight::of_effect(effect);
     effect.visit(&mut |expression| bytes += expression.source().len());
-    bytes + effect.surfaces.values().map(surface_weight).sum::<usize>()
-}
-
-pub(super) fn surface_weight(Surface { positions, normals, triangles }: &Surface) -> usize {
-    size_of_val(&positions[..]) + size_of_val(&normals[..]) + size_of_val(&triangles[..])
+    bytes
 }
 
 /// Parses text that holds some of the author's, and so may nest too deeply.

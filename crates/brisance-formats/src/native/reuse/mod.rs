@@ -70,13 +70,16 @@ pub(super) struct Builder<'a, 'c> {
 
 impl<'a, 'c> Builder<'a, 'c> {
     pub fn new(documents: &'a Arena<Document>, context: &'c mut Context) -> Self {
-        let (catalog, open, uses) = Default::default();
+        let (catalog, (open, uses)) = (Catalog::new(&context.scripts), Default::default());
         Self { context, documents, catalog, open, uses, reuses: 0, spent: 0 }
     }
 
     /// Adds a file's effects to the set.
     pub fn add_effects_of(&mut self, file: &File) {
         for definition in reader::read(file, self.documents, self.context) {
+            if !self.context.has_room(&definition.extent) {
+                continue;
+            }
             self.reuses = 0;
             self.open = vec![(definition.name.clone(), definition.extent.clone())];
             let tick = self.context.tick().map_or(Tick::Own, Tick::Exactly);

@@ -11,13 +11,10 @@ use super::formulas::parse;
 use super::rename::{self, Words};
 use super::shift::{self, Start};
 use super::{Draft, Locator, field, same_tick};
-use crate::limits::PART_NAME;
+use crate::limits::{PART_DELAY, PART_NAME};
 use crate::native::keys::Part;
 
 type Checked<T = ()> = Result<T, Box<Problem>>;
-
-/// The longest delay, in ticks, that 32-bit times still count exactly.
-const LONGEST_DELAY: f64 = 1e6;
 
 /// Where a layer, parameter or the like of the whole came from.
 enum Origin {
@@ -55,7 +52,8 @@ pub(super) fn join(mut draft: Draft, mut built: Vec<(Effect, Locator)>) -> Check
 
     let Draft { effect: mut own, parts, locate, .. } = draft;
     let tick = own.tick;
-    let ticks = |seconds: f32| (f64::from(seconds) / tick - 0.001).ceil().clamp(0.0, LONGEST_DELAY) as u32;
+    let ticks =
+        |seconds: f32| (f64::from(seconds) / tick - 0.001).ceil().clamp(0.0, PART_DELAY.into()) as u32;
     let warm_up = built.iter().map(|(effect, _)| effect.warm_up).fold(own.warm_up, f32::max);
     let start = |delay: f32, own: f32| Start {
         wait: ticks(warm_up) - ticks(own) + ticks(delay),
@@ -109,8 +107,8 @@ fn check(draft: &Draft, index: usize, effect: &Effect) -> Checked {
             format!("use up to the limit of {PART_NAME} letters, digits and `_`, and start with a letter");
         return fault("", format!("`{name}` cannot be the name of a part"), &help);
     }
-    if !(0.0..=LONGEST_DELAY).contains(&(f64::from(part.delay) / whole.tick)) {
-        let message = format!("a delay is from 0 to the limit of {LONGEST_DELAY} ticks");
+    if !(0.0..=f64::from(PART_DELAY)).contains(&(f64::from(part.delay) / whole.tick)) {
+        let message = format!("a delay is from 0 to the limit of {PART_DELAY} ticks");
         return fault("delay", message, "to start a part early, give its effect a `warm_up`");
     }
     if !part.offset.iter().all(|number| number.is_finite()) {

@@ -8,13 +8,15 @@ use indexmap::IndexMap;
 
 use super::Builder;
 use crate::files::Volume;
-use crate::load::Script;
+use crate::load::{Recognizer, Script};
 use crate::native::reader::{self, Definition};
 use crate::native::{Native, assets};
 use crate::{BUILTIN_PREFIX, Diagnostic, Dialect, Entry, File, Location, Source};
 
 /// Searching text is about this much quicker than building an effect from it.
 const SEARCH_SPEED: usize = 256;
+/// Turning to a script takes as long as building this many bytes.
+const COST_OF_A_LOOK: usize = 8;
 
 pub(super) enum Target<'a> {
     Native(Definition<'a>),
@@ -64,6 +66,16 @@ pub(super) struct Catalog<'a> {
     shelves: HashMap<(Vec<File>, Option<u64>), Rc<Shelf<'a>>>,
     scripts: HashMap<File, Option<Script>>,
     under_root: Option<Rc<[Script]>>,
+    recognizer: Recognizer,
+    /// What has been found outside the file that names it, by name and the bits of the tick.
+    elsewhere: HashMap<(String, Option<u64>), Vec<Found<'a>>>,
+}
+
+impl Catalog<'_> {
+    pub fn new(set: &[Script]) -> Self {
+        let scripts = set.iter().map(|script| (script.file.clone(), Some(script.clone()))).collect();
+        Self { scripts, ..Self::default() }
+    }
 }
 
 impl<'a> Builder<'a, '_> {
@@ -95,6 +107,7 @@ impl<'a> Builder<'a, '_> {
         };
         let extents = target.extents();
         for diagnostic in &shelf.diagnostics {
+            self.spend((1 + diagnostic.repeats.len()) * extents.len())?;
             let is_cause = target.is_broken() && diagnostic.is_error();
             for place in
                 diagnostic.locations().filter(|at| is_cause || extents.iter().any(|own| own.contains(at)))
@@ -153,6 +166,7 @@ impl<'a> Builder<'a, '_> {
             Some(name) => shelf.by_name.get(name).into_iter().flatten().collect(),
             None => shelf.by_name.values().flatten().collect(),
         };
+        self.spend(size_of_val(&targets[..]) + shelf.diagnostics.len())?;
         if !targets.is_empty() {
             return Some(targets.into_iter().map(|target| (shelf.clone(), target.clone())).collect());
         }
@@ -167,7 +181,8 @@ impl<'a> Builder<'a, '_> {
         let listed = names().take(10).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
         let error = unknown(format!("`{}` has no effect `{name}`", file.name()));
         let help = if listed.is_empty() { "it has none at all".into() } else { format!("it has {listed}") };
-        self.fail(error.with_help(help).suggesting(name, names()))
+        let error = error.with_help(help).suggesting(name, self.context.affordable(names()));
+        self.fail(error)
     }
 
     /// The effects of a name in the set or, failing that, under the root.
@@ -178,6 +193,11 @@ impl<'a> Builder<'a, '_> {
         own: Script,
         tick: Option<f64>,
     ) -> Option<Vec<Found<'a>>> {
+        let key = (name.to_owned(), tick.map(f64::to_bits));
+        if let Some(found) = self.catalog.elsewhere.get(&key).cloned() {
+            return self.spend(size_of_val(&found[..])).map(|()| found);
+        }
+        self.spend(0)?;
         let mut set = self.context.scripts.clone();
         let mut found = self.mentioned(name, &set, tick)?;
         if found.is_empty() {
@@ -185,7 +205,7 @@ impl<'a> Builder<'a, '_> {
             found = self.mentioned(name, &under_root, tick)?;
         }
         if !found.is_empty() {
-            return Some(found);
+            return Some(self.catalog.elsewhere.entry(key).or_insert(found).clone());
         }
         set.insert(0, own);
         let shelves = self.shelves(&set, tick)?;
@@ -193,7 +213,8 @@ impl<'a> Builder<'a, '_> {
         let known = shelves.iter().flat_map(|shelf| shelf.by_name.keys()).map(String::as_str);
         let known: Vec<_> = known.filter(|known| self.open.iter().all(|(open, _)| open != known)).collect();
         let builtin = nearest_name(name, builtins).map(|near| format!("{BUILTIN_PREFIX}{near}"));
-        let near = nearest_name(name, known.iter().copied()).map(String::from).or(builtin);
+        let near =
+            nearest_name(name, self.context.affordable(known.iter().copied())).map(String::from).or(builtin);
         self.spend(16 * known.len())?;
         let message = match name.split_once(':').filter(|(path, _)| path.contains('.')) {
             Some((path, _)) => format!("the file `{path}` was not found"),
@@ -216,9 +237,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn script(&mut self, file: &File) -> Option<Script> {
-        let context = &*self.context;
-        let in_set = || context.scripts.iter().find(|script| script.file == *file).cloned();
-        let recognize = || Script::recognize(file.clone(), &context.options).or_else(in_set);
+        let recognize = || self.catalog.recognizer.found(file, self.context.options.readers());
         self.catalog.scripts.entry(file.clone()).or_insert_with(recognize).clone()
     }
 
@@ -227,7 +246,7 @@ impl<'a> Builder<'a, '_> {
         let mut likely = Vec::new();
         for script in scripts {
             let Ok(text) = self.context.try_text(&script.file) else { continue };
-            self.spend(1 + text.as_str().len() / SEARCH_SPEED)?;
+            self.spend(COST_OF_A_LOOK + text.as_str().len() / SEARCH_SPEED)?;
             if text.as_str().contains(name) || script.file.path().contains(name) {
                 likely.push(script.clone());
             }
@@ -238,6 +257,7 @@ impl<'a> Builder<'a, '_> {
     fn named(&mut self, name: &str, scripts: &[Script], tick: Option<f64>) -> Option<Vec<Found<'a>>> {
         let mut found = Vec::new();
         for shelf in self.shelves(scripts, tick)? {
+            self.spend(shelf.by_name.get(name).map_or(0, |targets| size_of_val(&targets[..])))?;
             found.extend(
                 shelf.by_name.get(name).into_iter().flatten().map(|target| (shelf.clone(), target.clone())),
             );

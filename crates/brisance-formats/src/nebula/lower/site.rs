@@ -103,7 +103,7 @@ fn triangles(
         return point;
     };
     let mesh = meshes.entry(file.clone()).or_insert_with(|| {
-        Mesh::decode(&project.allowance.read(&file, limits::MESH_BYTES).map_err(|error| error.to_string())?)
+        Mesh::decode(&project.bytes.read(&file, limits::MESH_BYTES).map_err(|error| error.to_string())?)
     });
     let name = file.name();
     let mesh = mesh
@@ -123,7 +123,7 @@ fn triangles(
     }
     for (left, limit, whose) in [
         (SURFACE_TRIANGLES, SURFACE_TRIANGLES, "one emitter"),
-        (project.allowance.triangles, limits::TOTAL_TRIANGLES, "all emitters together"),
+        (*project.triangles, limits::TOTAL_TRIANGLES, "all emitters together"),
     ] {
         if group.len() > left {
             return Err(
@@ -131,7 +131,7 @@ fn triangles(
             );
         }
     }
-    project.allowance.triangles -= group.len();
+    *project.triangles -= group.len();
     if !mesh.has_normals() {
         let message = format!("`{name}` has no normals, so particles leave at right angles to its triangles");
         project.context.report(at.warning("missing-normals", message));

@@ -2,6 +2,7 @@
 
 use crate::nebula::bytes::Bytes;
 use crate::nebula::commands::{COLOR_CURVE, CURVE, Command};
+use crate::nebula::limits;
 
 #[derive(Default)]
 pub struct Arguments {
@@ -12,6 +13,9 @@ pub struct Arguments {
 impl Arguments {
     /// The error says what is wrong.
     pub fn parse(command: &Command, words: &[String]) -> Result<Self, String> {
+        if words.len() >= limits::ARGUMENTS {
+            return Err(format!("its arguments reach the limit of {}", limits::ARGUMENTS));
+        }
         if words.len() != command.arguments.len() {
             return Err(format!("it takes {}, not {}", describe(command), words.len()));
         }

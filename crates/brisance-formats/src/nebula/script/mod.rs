@@ -7,9 +7,9 @@ mod calls;
 mod cursor;
 mod tcl;
 
-use super::Allowance;
 use super::commands::Class;
 use super::scene::{Place, Scene};
+use crate::allowance::Allowance;
 use crate::{Confidence, Context, Diagnostic, File, Location, Sample, Text, limits};
 use builder::Builder;
 use calls::Language;
@@ -41,7 +41,7 @@ pub fn confidence(sample: &Sample) -> Confidence {
 pub fn read(
     file: &File,
     name: &str,
-    allowance: &mut Allowance,
+    allowance: &Allowance,
     context: &mut Context,
 ) -> (Location, Option<Scene>) {
     let nowhere = Location::of_file(file.name());

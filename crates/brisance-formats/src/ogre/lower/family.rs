@@ -36,7 +36,10 @@ impl<'a> Family<'a> {
                 let message =
                     format!("no emitter has the `name` `{}`, so this one emits nothing", target.text);
                 let warning = Diagnostic::warning("emits-nothing", target.at.clone(), message);
-                context.report(warning.suggesting(&target.text, system.emitters.iter().filter_map(name_of)));
+                context.report(warning.suggesting(
+                    &target.text,
+                    context.affordable(system.emitters.iter().filter_map(name_of)),
+                ));
             }
             targets.insert(&*target.text, named);
         }

@@ -24,7 +24,7 @@ use super::emitter::{EmitterSettings, Volume};
 use super::material::Material;
 use super::system::System;
 use crate::lowering::text;
-use crate::{Context, Diagnostic};
+use crate::{Context, Diagnostic, Location, weight};
 use family::{Family, PARTICLES};
 
 const QUOTA: &str = "quota";
@@ -32,11 +32,12 @@ const QUOTA: &str = "quota";
 /// Ogre cuts a request of n to the F that are free as `n * (F / n)`, which is exact in `f32` up to here.
 const LARGEST_EXACT_CUT: f32 = 21.0;
 
-/// The effect of a system. There is none if a plugin refuses.
-pub fn lower(system: &System, material: &Material, context: &mut Context) -> Option<Effect> {
+/// The effect of a system. There is none if a plugin refuses, or if it would be too large.
+pub fn lower(system: &System, material: &Material, at: &Location, context: &mut Context) -> Option<Effect> {
     let family = Family::of(system, context);
     let Draft { layer: template, emitters, clock, .. } = Draft::of(system, &family, material, context)?;
 
+    context.has_room_for(weight::of_layer(&template) * (1 + family.carriers.len()), at).then_some(())?;
     let alone =
         matches!(&family.members[..], [only] if clock.most_births(only.settings) <= LARGEST_EXACT_CUT);
     let shares_quota = !alone && !family.members.is_empty();

@@ -14,12 +14,9 @@ pub struct Ramp {
 /// A fraction of life, and the components there.
 pub type Key = (f32, Vec<f32>);
 
-fn between(from: &Key, to: &Key, at: f32) -> Vec<f32> {
-    if at == to.0 {
-        return to.1.clone();
-    }
-    let share = (at - from.0) / (to.0 - from.0);
-    from.1.iter().zip(&to.1).map(|(from, to)| from + (to - from) * share).collect()
+fn between(from: &Key, to: &Key, at: f32) -> impl Iterator<Item = f32> {
+    let (share, is_end) = ((at - from.0) / (to.0 - from.0), at == to.0);
+    from.1.iter().zip(&to.1).map(move |(from, &to)| if is_end { to } else { from + (to - from) * share })
 }
 
 impl Ramp {
@@ -37,7 +34,7 @@ impl Ramp {
             let pair = stages.windows(2).find(|pair| (pair[0].0..pair[1].0).contains(&middle));
             keys.extend(ends.iter().map(|&time| match pair {
                 _ if middle <= first.0 => (time, first.1.clone()),
-                Some(pair) if middle < last.0 => (time, between(&pair[0], &pair[1], time)),
+                Some(pair) if middle < last.0 => (time, between(&pair[0], &pair[1], time).collect()),
                 _ => (time, last.1.clone()),
             }));
         }
@@ -62,7 +59,7 @@ impl Ramp {
         let straight = |run: &[Key]| {
             run.iter().all(|(time, color)| {
                 let line = between(&run[0], &run[run.len() - 1], *time);
-                line.iter().zip(color).all(|(line, color)| (line - color).abs() <= ROUNDING)
+                line.zip(color).all(|(line, color)| (line - color).abs() <= ROUNDING)
             })
         };
         let ends = std::iter::successors(Some(0), |&start| {

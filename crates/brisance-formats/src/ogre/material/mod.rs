@@ -8,12 +8,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use brisance_effect::{Blend, ColorSource, Pass, TextureStage, nearest_name};
+use indexmap::IndexSet;
 pub use pass::PointStyle;
 
 use super::limits;
 use super::script::{Block, Script, Scripts, Word};
 use super::system::System;
 use crate::files::file_name;
+use crate::lowering::namesakes::Namesakes;
 use crate::{Context, Diagnostic, File, Location};
 
 /// How a system's particles are drawn.
@@ -57,9 +59,9 @@ type Definition = (Rc<Script>, usize);
 /// The materials that systems may name.
 pub struct Materials<'a> {
     /// The files that the user named, which come before the others under the root.
-    set: &'a [File],
+    set: IndexSet<&'a File>,
     /// Every definition, by its name in lower case. It is made when a material is first looked for.
-    index: Option<HashMap<String, Vec<Definition>>>,
+    index: Option<HashMap<String, Namesakes<Definition>>>,
     /// Some of the names, in a fixed order, for suggestions.
     names: Vec<Rc<str>>,
     read: HashMap<(File, usize), Option<Rc<Material>>>,
@@ -67,7 +69,7 @@ pub struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn new(set: &'a [File]) -> Self {
-        Self { set, index: None, names: Vec::new(), read: HashMap::new() }
+        Self { set: set.iter().collect(), index: None, names: Vec::new(), read: HashMap::new() }
     }
 
     /// The material of a system in a script, or what stands in for it.
@@ -91,7 +93,7 @@ impl<'a> Materials<'a> {
                 let stand_in = crate::texture_stand_in(&name.text);
                 let message = format!("the material `{}` was not found; `{stand_in}` stands in", name.text);
                 let warning = Diagnostic::warning("missing-material", name.at.clone(), message);
-                let help = self.near_name(&name.text).map(|near| {
+                let help = self.near_name(&name.text, context).map(|near| {
                     format!("did you mean `{near}`? If not, name the project's folder with `--root DIR`")
                 });
                 context.report_unresolved(Diagnostic { help, ..warning });
@@ -102,9 +104,9 @@ impl<'a> Materials<'a> {
     }
 
     /// Materials share long prefixes, such as `Examples/`, which must not count as likeness.
-    fn near_name(&self, written: &str) -> Option<&str> {
+    fn near_name(&self, written: &str, context: &Context) -> Option<&str> {
         let alike = |name: &&str| nearest_name(file_name(written), [file_name(name)]).is_some();
-        nearest_name(written, self.names.iter().map(|name| &**name).filter(alike))
+        nearest_name(written, context.affordable(self.names.iter()).map(|name| &**name).filter(alike))
     }
 
     fn find(
@@ -115,15 +117,16 @@ impl<'a> Materials<'a> {
         scripts: &mut Scripts,
         context: &mut Context,
     ) -> Option<Definition> {
-        let set = self.set;
-        let namesakes = self.index(scripts, context).get(&name.text.to_lowercase()).into_iter().flatten();
+        self.make_index(scripts, context);
+        let namesakes = self.index.as_ref()?.get(&name.text.to_lowercase()).into_iter();
+        let namesakes = namesakes.flat_map(|all| all.near(&home.file)).map(|(_, definition)| definition);
         let accepted = namesakes.filter(|(script, index)| {
             script.blocks[*index]
                 .name()
                 .is_some_and(|defined| system.style.accepts(&name.text, &defined.text))
         });
         let nearest = accepted.min_by_key(|(script, _)| {
-            (script.file != home.file, !set.contains(&script.file), home.file.distance_to(&script.file))
+            (script.file != home.file, !self.set.contains(&script.file), home.file.distance_to(&script.file))
         });
         nearest.cloned().or_else(|| {
             // Some games name a material by its file.
@@ -137,19 +140,22 @@ impl<'a> Materials<'a> {
         })
     }
 
-    fn index(&mut self, scripts: &mut Scripts, context: &mut Context) -> &HashMap<String, Vec<Definition>> {
+    fn make_index(&mut self, scripts: &mut Scripts, context: &mut Context) {
         self.index.get_or_insert_with(|| {
             let around = context.files().all().filter(|file| file.has_extension("material"));
-            let files: indexmap::IndexSet<File> = self.set.iter().cloned().chain(around).collect();
-            let mut index = HashMap::<_, Vec<_>>::new();
+            let files: IndexSet<File> = self.set.iter().copied().cloned().chain(around).collect();
+            let mut index = HashMap::<_, Namesakes<_>>::new();
             for script in files.iter().filter_map(|file| scripts.open(file, context)) {
                 for (position, name) in defined(&script) {
-                    index.entry(name.text.to_lowercase()).or_default().push((script.clone(), position));
+                    index
+                        .entry(name.text.to_lowercase())
+                        .or_default()
+                        .push(&script.file, (script.clone(), position));
                     self.names.extend((self.names.len() < limits::SUGGESTIONS).then(|| name.text.clone()));
                 }
             }
             index
-        })
+        });
     }
 }
 

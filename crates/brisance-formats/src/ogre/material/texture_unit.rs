@@ -7,7 +7,7 @@ use brisance_effect::{Combine, CombineInput, CombineOperation, Filter, Mipmaps, 
 use super::words::{Skipped, Words, apply_all};
 use crate::ogre::limits;
 use crate::ogre::script::{Block, Word};
-use crate::{Context, File};
+use crate::{Context, Diagnostic, File};
 
 const ATTRIBUTES: &str = "texture_alias texture anim_texture cubic_texture binding_type content_type tex_coord_set
     tex_address_mode tex_border_colour filtering max_anisotropy mipmap_bias compare_test comp_func sampler_ref
@@ -39,6 +39,7 @@ impl<'a> TextureUnit<'a> {
             // An alias of an animation names the stem of its frames.
             images = if images.len() > 1 { numbered(texture, images.len()) } else { vec![texture.clone()] };
         }
+        context.spend(images.iter().map(|image| size_of::<Diagnostic>() + image.text.len()).sum());
         for Word { text, at } in &images {
             let found = context.files().by_name(text, file);
             stage.images.push(context.texture(found, text, at));
@@ -105,7 +106,8 @@ impl<'a> TextureUnit<'a> {
 
 /// `flame.png` becomes `flame_0.png`, `flame_1.png` and so on.
 fn numbered(name: &Word, count: usize) -> Vec<Word> {
-    let (stem, extension) = name.text.split_at(name.text.rfind('.').unwrap_or(name.text.len()));
+    let path = &name.text[..name.text.floor_char_boundary(crate::limits::PATH_BYTES)];
+    let (stem, extension) = path.split_at(path.rfind('.').unwrap_or(path.len()));
     (0..count)
         .map(|index| Word { text: format!("{stem}_{index}{extension}").into(), at: name.at.clone() })
         .collect()
@@ -121,7 +123,7 @@ fn animation(words: &mut Words) -> Result<(Vec<Word>, f32), Skipped> {
     };
     if !(1..=limits::TEXTURE_FRAMES).contains(&frames.len()) {
         return Err(Skipped::Malformed(format!(
-            "an animation has from 1 to {} frames",
+            "an animation has from 1 to the limit of {} frames",
             limits::TEXTURE_FRAMES
         )));
     }

@@ -43,10 +43,16 @@ pub fn inherit(block: &mut Block, base: &Block) -> usize {
     work
 }
 
-/// How many blocks, words and variables a block is made of.
+/// How many blocks, words and variables a block is made of. A long word counts as several.
 pub fn size(block: &Block) -> usize {
-    let words: usize = block.attributes.iter().map(|attribute| 1 + attribute.values.len()).sum();
-    1 + words + block.names.len() + block.variables.len() + block.children.iter().map(size).sum::<usize>()
+    let attributes =
+        block.attributes.iter().flat_map(|attribute| attribute.values.iter().chain([&attribute.name]));
+    let words = attributes.chain([&block.class]).chain(&block.names).chain(&block.bases);
+    let own: usize = words
+        .map(|word| 1 + word.text.len() / 32)
+        .chain(block.variables.keys().map(|name| 1 + name.len() / 32))
+        .sum();
+    own + block.children.iter().map(size).sum::<usize>()
 }
 
 /// Emitters and affectors count as unnamed, and so pair up in order whatever their types.

@@ -20,6 +20,11 @@ pub struct Scripts {
 /// A script that offers bases, and the one name that it offers, unless it offers all.
 type Visible = (Rc<Script>, Option<Rc<str>>);
 
+/// In words of expansion.
+const COST_OF_AN_IMPORT: usize = 4;
+/// Looking in this many scripts, or at this many faults, costs as much as a word.
+const LOOKS_PER_WORD: usize = 8;
+
 impl Scripts {
     /// A file's script. If it cannot be read, nothing is reported.
     pub fn open(&mut self, file: &File, context: &mut Context) -> Option<Rc<Script>> {
@@ -46,8 +51,7 @@ impl Scripts {
             sound: true,
         };
         let resolved = job.expand_top(script, block).and_then(|mut block| {
-            let visible = job.scripts.visible_from(script, job.context);
-            job.substitute(&mut block, &mut Vec::new(), &visible)?;
+            job.substitute(&mut block, &mut Vec::new(), script)?;
             Ok(block)
         });
         let sound = job.sound;
@@ -62,8 +66,16 @@ impl Scripts {
         let mut visible = vec![(script.clone(), None)];
         let (mut waiting, mut followed) =
             (VecDeque::from([script.clone()]), HashSet::from([script.file.clone()]));
-        while let Some(importer) = waiting.pop_front().filter(|_| visible.len() < limits::IMPORTS) {
-            for import in importer.imports.iter().take(limits::IMPORTS) {
+        let mut room = limits::IMPORTS;
+        'importers: while let Some(importer) = waiting.pop_front() {
+            for import in &importer.imports {
+                if room == 0 {
+                    let message =
+                        format!("imports past the limit of {} from one script are skipped", limits::IMPORTS);
+                    context.report(Diagnostic::warning("limit", import.file.at.clone(), message));
+                    break 'importers;
+                }
+                (room, self.spent) = (room - 1, self.spent + COST_OF_AN_IMPORT + import.file.text.len() / 32);
                 let file = context.files().by_name(&import.file.text, &importer.file);
                 let Some(imported) = file.and_then(|file| self.open(&file, context)) else { continue };
                 visible
@@ -111,6 +123,11 @@ impl Resolution<'_> {
         Err(self.exceeded(at, message))
     }
 
+    fn visible_from(&mut self, script: &Rc<Script>, at: &Location) -> Fallible<Rc<[Visible]>> {
+        // Once the limit is reached, nothing is even measured.
+        self.spend(0, at).map(|()| self.scripts.visible_from(script, self.context))
+    }
+
     fn expand_top(&mut self, script: &Rc<Script>, block: &Block) -> Fallible<Block> {
         self.uses.push(block.extent.clone());
         for fault in script.faults_within(&block.extent) {
@@ -131,13 +148,15 @@ impl Resolution<'_> {
         block.children.iter_mut().try_for_each(|child| self.expand(script, child))?;
         // Each base goes in before what is there, so the last one named overrides the others.
         for name in std::mem::take(&mut block.bases).iter().rev() {
-            let Some((home, index)) = self.find_base(script, name, &block.extent) else { continue };
+            let visible = self.visible_from(script, &name.at)?;
+            self.spend(visible.len() * (1 + name.text.len() / 32) / LOOKS_PER_WORD, &name.at)?;
+            let Some((home, index)) = self.find_base(&visible, name, &block.extent) else { continue };
             let base = &home.blocks[index];
             if self.within.contains(&base.extent) {
                 let message = format!("`{}` inherits from itself", name.text);
                 return Err(Diagnostic::error("inheritance-cycle", name.at.clone(), message).into());
             }
-            self.spend(size(base), &name.at)?;
+            self.spend(size(base) + home.faults.len() / LOOKS_PER_WORD, &name.at)?;
             let base = self.expand_top(&home, base)?;
             self.spend(size(&base) + block.children.len() * base.children.len(), &name.at)?;
             let work = inherit(block, &base);
@@ -149,25 +168,26 @@ impl Resolution<'_> {
 
     fn find_base(
         &mut self,
-        script: &Rc<Script>,
+        visible: &[Visible],
         name: &Word,
         heir: &Location,
     ) -> Option<(Rc<Script>, usize)> {
-        let visible = self.scripts.visible_from(script, self.context);
         let offering = visible.iter().filter(|(_, only)| only.as_ref().is_none_or(|only| *only == name.text));
         let found = offering.filter_map(|(home, _)| Some((home.clone(), *home.named.get(&name.text)?)));
         // A block may share the name of the imported one that it extends.
         let found = found.min_by_key(|(home, index)| home.blocks[*index].extent == *heir);
         if found.is_none() {
             let message = format!("the base `{}` was not found, and is left out", name.text);
-            let names = visible.iter().flat_map(|(home, _)| &home.blocks).filter_map(Block::name);
-            let names = names.take(limits::SUGGESTIONS).map(|name| &*name.text);
-            let fault = Diagnostic::warning("missing-base", name.at.clone(), message);
-            if script.imports.is_empty() {
+            let blocks = visible.iter().flat_map(|(home, _)| &home.blocks).take(limits::SUGGESTIONS);
+            let names = self.context.affordable(blocks).filter_map(Block::name).map(|name| &*name.text);
+            let mut fault =
+                Diagnostic::warning("missing-base", name.at.clone(), message).suggesting(&name.text, names);
+            if visible[0].0.imports.is_empty() {
                 let help = "a base in another file needs a line such as `import * from \"other.particle\"`";
-                self.context.report(fault.with_help(help).suggesting(&name.text, names));
+                fault.help.get_or_insert_with(|| help.into());
+                self.context.report(fault);
             } else {
-                self.context.report_unresolved(fault.suggesting(&name.text, names));
+                self.context.report_unresolved(fault);
             }
         }
         found
@@ -177,19 +197,20 @@ impl Resolution<'_> {
         &mut self,
         block: &mut Block,
         scopes: &mut Vec<Scope>,
-        visible: &[Visible],
+        script: &Rc<Script>,
     ) -> Fallible<()> {
         scopes.push(std::mem::take(&mut block.variables));
         for attribute in &mut block.attributes {
             for word in std::mem::take(&mut attribute.values) {
                 if word.at.as_str().starts_with('$') {
-                    self.replace(&word, scopes, visible, 0, &mut attribute.values)?;
+                    let visible = self.visible_from(script, &word.at)?;
+                    self.replace(&word, scopes, &visible, 0, &mut attribute.values)?;
                 } else {
                     attribute.values.push(word);
                 }
             }
         }
-        block.children.iter_mut().try_for_each(|child| self.substitute(child, scopes, visible))?;
+        block.children.iter_mut().try_for_each(|child| self.substitute(child, scopes, script))?;
         scopes.pop();
         Ok(())
     }
@@ -211,15 +232,15 @@ impl Resolution<'_> {
         }
         let outwards = || scopes.iter().rev().chain(visible.iter().map(|(script, _)| &script.variables));
         let Some(value) = outwards().find_map(|scope| scope.get(name)) else {
-            let mut known: Vec<&str> =
-                outwards().flatten().take(limits::SUGGESTIONS).map(|(name, _)| &**name).collect();
+            let known = self.context.affordable(outwards().flatten().take(limits::SUGGESTIONS));
+            let mut known: Vec<&str> = known.map(|(name, _)| &**name).collect();
             known.sort_unstable();
             let message = format!("the variable `{name}` is not set, and is left out");
             self.context
                 .report(Diagnostic::warning("unset-variable", at.clone(), message).suggesting(name, known));
             return self.spend(limits::SUGGESTIONS / 10, at);
         };
-        self.spend(1 + value.text.len() / 2, at)?;
+        self.spend(1 + value.text.len() / 2 + visible.len() / LOOKS_PER_WORD, at)?;
         for text in value.text.split_whitespace() {
             let word = Word { text: text.into(), at: at.clone() };
             if text.starts_with('$') {

@@ -11,11 +11,17 @@ use super::{Node, Pair, Parsed, Plist, Value, check_limits, limits, syntax_error
 use crate::oolite::coerce::{decimal_prefix, integer_prefix};
 use crate::{Diagnostic, Location, Text};
 
+const VALUE_BYTES: usize = 16;
+
 type Located = (Result<OwnedEvent, plist::Error>, Location);
 
 pub fn read_binary(name: &str, bytes: &[u8]) -> Plist {
     let whole = Location::of_file(name);
-    build(&mut BinaryReader::new(Cursor::new(bytes)).map(|event| (event, whole.clone())), whole.clone())
+    build(
+        &mut BinaryReader::new(Cursor::new(bytes)).map(|event| (event, whole.clone())),
+        whole.clone(),
+        bytes.len(),
+    )
 }
 
 /// Tags of equal length that the crate reads as text: it would end the file at `<integer>1.5</integer>`.
@@ -41,7 +47,7 @@ pub fn read_xml(text: &Text) -> Plist {
         });
         (event, at)
     });
-    build(&mut events, text.at(source.len()..source.len()))
+    build(&mut events, text.at(source.len()..source.len()), source.len())
 }
 
 /// The end of some XML, from its last opening tag or else from its last tag.
@@ -78,19 +84,25 @@ impl BufRead for Tracked<'_> {
 }
 
 /// Keeps the root's entries up to the first error.
-fn build(events: &mut dyn Iterator<Item = Located>, end: Location) -> Plist {
-    let mut builder = Builder { events, end, values: 0, bytes: 0 };
+fn build(events: &mut dyn Iterator<Item = Located>, end: Location, size: usize) -> Plist {
+    let mut builder = Builder { events, end, size, values: 0, bytes: 0 };
     let mut entries = Vec::new();
     let ending = builder.next().and_then(|first| match first {
         (Event::StartDictionary(_), _) => builder.pairs(&mut entries, 1),
         (_, at) => Err(syntax_error(at, "the property list is not a dictionary").into()),
     });
-    Plist { entries, faults: ending.err().map(|error| *error).into_iter().collect() }
+    Plist {
+        entries,
+        faults: ending.err().map(|error| *error).into_iter().collect(),
+        expanded: builder.bytes / VALUE_BYTES,
+    }
 }
 
 struct Builder<'a> {
     events: &'a mut dyn Iterator<Item = Located>,
     end: Location,
+    /// Of the file.
+    size: usize,
     values: usize,
     bytes: usize,
 }
@@ -106,11 +118,15 @@ impl Builder<'_> {
         self.bytes += match &event {
             Event::String(string) => string.len(),
             Event::Data(data) => data.len(),
+            // The crate has just read all its references.
+            Event::StartArray(Some(count)) => *count as usize * VALUE_BYTES,
+            Event::StartDictionary(Some(count)) => *count as usize * 2 * VALUE_BYTES,
             _ => 0,
         };
-        if self.bytes > limits::EXPANDED_BYTES {
+        if self.bytes > limits::EXPANDED_BYTES.min(self.size.saturating_mul(limits::EXPANSION)) {
+            let (times, mib) = (limits::EXPANSION, limits::EXPANDED_BYTES >> 20);
             let message =
-                format!("the file expands beyond the limit of {} MiB", limits::EXPANDED_BYTES >> 20);
+                format!("the file expands beyond the limit of {times} times its size, or of {mib} MiB");
             return Err(Diagnostic::error("limit", at, message).into());
         }
         Ok((event, at))

@@ -16,6 +16,8 @@ pub struct Plist {
     /// The root's entries, as far as they could be read.
     pub entries: Vec<Pair>,
     pub faults: Vec<Diagnostic>,
+    /// About how many words a binary list stands for.
+    expanded: usize,
 }
 
 #[derive(Debug)]
@@ -50,7 +52,9 @@ impl Plist {
     pub fn open(file: &File, context: &mut Context) -> Self {
         // The text is read first even of a binary file, so that it counts towards the limits.
         let plist = context.try_text(file).and_then(|text| match text.as_str().as_bytes() {
-            start if start.starts_with(BINARY_MAGIC) => Self::from_binary(file),
+            start if start.starts_with(BINARY_MAGIC) => {
+                Self::from_binary(file).inspect(|plist| context.count_words(plist.expanded))
+            }
             _ => {
                 let mut plist = Self::from_text(&text);
                 if !is_xml(&text) && file.head(3)? == "\u{feff}".as_bytes() {
@@ -60,7 +64,7 @@ impl Plist {
                 Ok(plist)
             }
         });
-        plist.unwrap_or_else(|error| Self { entries: Vec::new(), faults: vec![error.diagnose(file.name())] })
+        plist.unwrap_or_else(|error| Self { faults: vec![error.diagnose(file.name())], ..Self::default() })
     }
 
     pub fn from_binary(file: &File) -> Result<Self, crate::ReadError> {

@@ -2,7 +2,7 @@
 
 use super::keys::{List, Ship};
 use crate::oolite::catalog::Catalog;
-use crate::oolite::explosions::{ADD_THE_GAME, Suggestions};
+use crate::oolite::explosions::ADD_THE_GAME;
 use crate::oolite::plist::quoted;
 use crate::{Context, Diagnostic};
 
@@ -34,12 +34,7 @@ pub fn resolve<'a>(
     ships: &'a [Option<Ship>],
     context: &mut Context,
 ) -> Vec<Resolved<'a>> {
-    let mut resolver = Resolver {
-        catalog,
-        ships,
-        states: vec![State::Untouched; ships.len()],
-        suggestions: Suggestions::default(),
-    };
+    let mut resolver = Resolver { catalog, ships, states: vec![State::Untouched; ships.len()] };
     let mut waiting = Vec::new();
     for first in 0..ships.len() {
         let mut next = Some(first);
@@ -62,7 +57,6 @@ struct Resolver<'a, 'b> {
     catalog: &'a Catalog<'a>,
     ships: &'a [Option<Ship<'b>>],
     states: Vec<State<'a>>,
-    suggestions: Suggestions,
 }
 
 impl<'a> Resolver<'a, '_> {
@@ -115,7 +109,7 @@ impl<'a> Resolver<'a, '_> {
             None => {
                 let error = dropped("missing-base", "and there is no such ship").with_help(ADD_THE_GAME);
                 let others = self.catalog.names().filter(|&name| name != definition.pair.key);
-                context.report_unresolved(self.suggestions.add(error, parent, others));
+                context.report_unresolved(error.suggesting(parent, context.affordable(others)));
             }
         }
         None

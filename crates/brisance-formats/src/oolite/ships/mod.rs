@@ -24,6 +24,7 @@ pub fn add_entries<'a>(catalogs: &'a Catalogs<'a>, explosions: &mut Explosions<'
         let is_template = ship.as_ref().is_some_and(|ship| ship.is_template);
         match list.filter(|_| !is_template) {
             _ if !script.is_in_set => {}
+            Some(_) if !context.has_room(&pair.key_at) => {}
             Some(list) => {
                 let mut uses: Vec<_> = list.iter().flat_map(|list| &list.written).cloned().collect();
                 let effect = builder.effect(definition, list, &mut uses, context);

@@ -146,7 +146,7 @@ fn warn_of_unknown(block: &Block, assignment: &Assignment, notes: &mut Notes) {
         )),
         None => {
             let known = class.fields().iter().filter(|field| field.exists_in(block.profile));
-            notes.suggest(warning, name, class, known.flat_map(Field::names))
+            warning.suggesting(name, known.flat_map(Field::names))
         }
     };
     notes.push(warning);

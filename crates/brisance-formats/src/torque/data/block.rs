@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::field::{Class, Field};
 use super::slots::{Key, Slot, Slots};
-use crate::torque::Profile;
 use crate::torque::run::objects::{Assignment, ObjectId};
 use crate::torque::script::value::print;
+use crate::torque::{Profile, limits};
 use crate::{Diagnostic, Location};
 
 #[derive(Clone)]
@@ -103,6 +103,7 @@ impl Block {
     /// The declaration, up to its fields.
     pub fn header(&self) -> Location {
         let (start, text) = (self.definition.span().start, self.definition.as_str());
+        let text = &text[..text.floor_char_boundary(limits::NAME_BYTES)];
         self.definition.text().at(start..start + text.find(['{', '\r', '\n']).unwrap_or(text.len()))
     }
 

@@ -98,10 +98,11 @@ impl Store {
             }
         }
         let message = format!("the {} `{name}` was not found", class.name());
-        let recent = machine.objects.all[..mention.horizon].iter().rev().take(500);
+        let recent =
+            machine.context.affordable(machine.objects.all[..mention.horizon].iter().rev().take(500));
         let known = recent.filter(|object| object.class == Some(class)).map(|object| &*object.name);
-        let warning = Diagnostic::warning("missing-datablock", at.clone(), message);
-        machine.context.report_unresolved(self.notes.suggest(warning, name, class, known));
+        let warning = Diagnostic::warning("missing-datablock", at.clone(), message).suggesting(name, known);
+        machine.context.report_unresolved(warning);
         None
     }
 }

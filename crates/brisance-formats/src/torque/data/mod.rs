@@ -24,40 +24,7 @@ use link::Mention;
 use slots::Slots;
 
 /// Diagnostics on their way to the user.
-#[derive(Default)]
-pub struct Notes {
-    pending: Vec<Diagnostic>,
-    /// Real files repeat their slips hundreds of times.
-    suggestions: HashMap<(&'static str, &'static str, String), Option<String>>,
-    comparisons: usize,
-}
-
-impl Notes {
-    fn push(&mut self, diagnostic: Diagnostic) {
-        self.pending.push(diagnostic);
-    }
-
-    fn extend(&mut self, diagnostic: Option<Diagnostic>) {
-        self.pending.extend(diagnostic);
-    }
-
-    fn suggest<'a>(
-        &mut self,
-        diagnostic: Diagnostic,
-        written: &str,
-        class: Class,
-        known: impl Iterator<Item = &'a str>,
-    ) -> Diagnostic {
-        let known = known.take_while(|_| {
-            self.comparisons += 1;
-            self.comparisons <= limits::COMPARISONS
-        });
-        let key = (diagnostic.code, class.name(), written.to_owned());
-        let help =
-            self.suggestions.entry(key).or_insert_with(|| diagnostic.clone().suggesting(written, known).help);
-        Diagnostic { help: help.clone(), ..diagnostic }
-    }
-}
+type Notes = Vec<Diagnostic>;
 
 /// Works out blocks when they are first wanted.
 #[derive(Default)]
@@ -95,7 +62,7 @@ impl Store {
         if !self.is_exact {
             network::send(&mut block, &mut self.notes);
         }
-        self.notes.pending.drain(..).for_each(|note| machine.context.report(note));
+        self.notes.drain(..).for_each(|note| machine.context.report(note));
         self.finished.entry(id).or_insert(block.into_shared()).clone()
     }
 
@@ -188,7 +155,7 @@ pub fn read_field(
         return read_text(machine, id, name, index, from);
     };
     let mut store = Store { is_provisional: true, ..Store::default() };
-    store.notes.comparisons = limits::COMPARISONS;
+
     let block = store.state(id, object.steps.len(), machine);
     let index = (value::integer(index) as usize).min(field.length(block.profile) - 1);
     const COST_OF_A_STEP: usize = 8;

@@ -34,7 +34,7 @@ impl Builder<'_, '_> {
                 Some(name) => name.clone(),
                 None => builder.debris_layer(&debris)?,
             };
-            builder.add_emitter(&name, throw(&debris, explosion, owner));
+            builder.add_emitter(&name, throw(&debris, explosion, owner), &debris)?;
             Ok(builder.offspring[&name])
         })?;
         Ok(each * (explosion.number("debrisNum") + explosion.number("debrisNumVariance").abs()).max(0.0))

@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
                 Some(name) => name.clone(),
                 None => builder.explosion_layer(&explosion, setting)?,
             };
-            builder.add_emitter(&name, Emitter { spawn: Some(spawn), ..Emitter::default() });
+            builder.add_emitter(&name, Emitter { spawn: Some(spawn), ..Emitter::default() }, &explosion)?;
             Ok(builder.offspring[&name])
         })
     }

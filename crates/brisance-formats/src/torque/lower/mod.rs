@@ -37,12 +37,13 @@ type Built<T> = Result<T, Box<Diagnostic>>;
 pub struct Lowering<'a> {
     machine: Machine<'a>,
     store: Store,
-    layers: usize,
+    /// Of all effects so far.
+    emitters: usize,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(machine: Machine<'a>, store: Store) -> Self {
-        Self { machine, store, layers: 0 }
+        Self { machine, store, emitters: 0 }
     }
 
     /// Checks every datablock of the set, and adds those that can play by themselves.
@@ -56,7 +57,9 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             let block = self.store.get(id, &mut self.machine);
-            if matches!(class, Class::Explosion | Class::Emitter | Class::Splash | Class::Node) {
+            if matches!(class, Class::Explosion | Class::Emitter | Class::Splash | Class::Node)
+                && self.machine.context.has_room(&block.definition)
+            {
                 let entry = Builder::new(&mut self).entry(&block);
                 self.machine.context.add(entry);
             }
@@ -78,6 +81,7 @@ struct Builder<'l, 'a> {
     effect: Effect,
     /// In seconds.
     tick: f32,
+    emitters: usize,
     names: HashMap<Role, String>,
     /// For a layer of explosions or debris, how many of those each of its particles leads to, with itself.
     offspring: HashMap<String, f32>,
@@ -92,7 +96,7 @@ impl<'l, 'a> Builder<'l, 'a> {
         let tick = lowering.machine.context.tick().unwrap_or(TICK);
         let effect = Effect { tick, color_space: ColorSpace::Stored, ..Effect::default() };
         let (names, offspring, causes, used, uses) = Default::default();
-        Self { lowering, effect, tick: tick as f32, names, offspring, causes, used, uses }
+        Self { lowering, effect, tick: tick as f32, emitters: 0, names, offspring, causes, used, uses }
     }
 
     fn entry(mut self, block: &Block) -> Entry {
@@ -132,18 +136,29 @@ impl<'l, 'a> Builder<'l, 'a> {
         machine.paths.find(&path.text, wanted, &path.file, machine.context)
     }
 
-    /// Adds a layer under a name like the one wished for, and returns that.
-    fn add_layer(&mut self, wish: &str, layer: Layer, block: &Block) -> Built<String> {
-        self.lowering.layers += 1;
-        for (count, limit, whose) in [
-            (self.effect.layers.len() + 1, brisance_effect::limits::LAYERS, "this effect has"),
-            (self.lowering.layers, limits::TOTAL_LAYERS, "the effects together have"),
+    /// Counts one more emitter, of a new layer or of an old one.
+    fn count_emitter(&mut self, block: &Block) -> Built<()> {
+        use brisance_effect::limits::{EMITTERS, LAYERS};
+        (self.emitters, self.lowering.emitters) = (self.emitters + 1, self.lowering.emitters + 1);
+        for (count, limit, what) in [
+            (self.effect.layers.len(), LAYERS, "this effect has more layers"),
+            (self.emitters, EMITTERS, "this effect has more emitters"),
+            (
+                self.lowering.emitters,
+                limits::TOTAL_LAYERS,
+                "the effects together have more layers and emitters",
+            ),
         ] {
             if count > limit {
-                let message = format!("{whose} more layers than the limit of {limit}");
+                let message = format!("{what} than the limit of {limit}");
                 return Err(Box::new(Diagnostic::error("limit", block.header(), message)));
             }
         }
+        Ok(())
+    }
+
+    /// Adds a layer under a name like the one wished for, and returns that.
+    fn add_layer(&mut self, wish: &str, layer: Layer, block: &Block) -> Built<String> {
         let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
         let stem: String = wish.chars().take(100).map(plain).collect();
         let stem = if stem.is_empty() { block.class.name().into() } else { stem };
@@ -155,11 +170,14 @@ impl<'l, 'a> Builder<'l, 'a> {
             name = format!("{stem}_{number}");
         }
         self.effect.layers.insert(name.clone(), layer);
-        Ok(name)
+        self.count_emitter(block).map(|()| name)
     }
 
-    fn add_emitter(&mut self, layer: &str, emitter: Emitter) {
-        self.effect.layers[layer].emitters.push(emitter);
+    fn add_emitter(&mut self, layer: &str, emitter: Emitter, block: &Block) -> Built<()> {
+        let emitters = &mut self.effect.layers[layer].emitters;
+        emitters.push(emitter);
+        // The first was counted with its layer.
+        if emitters.len() > 1 { self.count_emitter(block) } else { Ok(()) }
     }
 }
 

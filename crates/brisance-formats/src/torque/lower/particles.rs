@@ -99,8 +99,7 @@ impl Builder<'_, '_> {
         let kind = Kind { follows_instance: kind.follows_instance && particle.flag("constrainPos"), ..kind };
         let births = completed(launch, &emitter, &particle);
         if let Some(name) = self.names.get(&Role::Particles(kind)).cloned() {
-            self.add_emitter(&name, births);
-            return Ok(());
+            return self.add_emitter(&name, births, &emitter);
         }
         let decays = particle.link("timeDecayParticle").filter(|_| particle.flag("useTimeDecay"));
         let is_mixed = emitter.links("particles").count() > 1 || decays.is_some() || !ancestors.is_empty();

@@ -12,7 +12,7 @@ use crate::torque::data::Block;
 use crate::torque::paths::Wanted;
 use crate::torque::script::value::integer;
 use crate::torque::{Profile, limits};
-use crate::{BUILTIN_PREFIX, Diagnostic};
+use crate::{BUILTIN_PREFIX, Context, Diagnostic};
 
 /// Whether particles point the way that they were launched, and so must remember it.
 pub fn needs_heading(emitter: &Block) -> bool {
@@ -31,7 +31,7 @@ impl Builder<'_, '_> {
             (stage.by_frame, sprite.frame) = (true, Some(formula(&frame)));
         } else if is_own_image && particle.profile.is_3d() {
             stage.transform = self.crop(particle);
-            tile(&mut sprite, particle, &frame);
+            tile(&mut sprite, particle, &frame, self.lowering.machine.context);
         }
         face(layer, &mut sprite, emitter, particle);
         // A ribbon's image runs along it from left to right, where the model's runs from top to bottom.
@@ -129,7 +129,7 @@ impl Builder<'_, '_> {
 }
 
 /// Plays the tiles that `animTexFrames` lists, such as `0-3 7 9-5`.
-fn tile(sprite: &mut Sprite, particle: &Block, frame: &str) {
+fn tile(sprite: &mut Sprite, particle: &Block, frame: &str, context: &mut Context) {
     let [columns, rows, ..] = particle.numbers("animTexTiling", 0).map(|count| count as u16);
     let tiles = i64::from(columns) * i64::from(rows);
     let listed = particle.text("animTexFrames", 0);
@@ -137,12 +137,16 @@ fn tile(sprite: &mut Sprite, particle: &Block, frame: &str) {
     else {
         return;
     };
-    let ranges = listed.text.split_whitespace().flat_map(|word| {
+    let mut ranges = listed.text.split_whitespace().flat_map(|word| {
         let (from, to) = word.split_once('-').unwrap_or((word, word));
         let [from, to] = [from, to].map(|end| integer(end) as i64);
         (0..=(to - from).abs()).map(move |step| (from + step * (to - from).signum()).rem_euclid(tiles))
     });
-    let frames: Vec<_> = ranges.take(limits::FRAMES).collect();
+    let frames: Vec<_> = ranges.by_ref().take(limits::FRAMES).collect();
+    if ranges.next().is_some() {
+        let message = format!("frames past the limit of {} are left out", limits::FRAMES);
+        context.report(Diagnostic::warning("limit", listed.at.clone(), message));
+    }
     let (count, first) = (frames.len(), frames[0]);
     let place = format!("({frame}) % {count}");
     sprite.sheet = Some([columns, rows]);

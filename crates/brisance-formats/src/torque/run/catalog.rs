@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::objects::remoteness;
+use crate::lowering::namesakes::Namesakes;
+use crate::torque::limits;
 use crate::torque::profile::{Profile, marker_in};
 use crate::torque::script::{Script, lexer, names};
 use crate::{Context, File, Text};
@@ -11,7 +13,7 @@ use crate::{Context, File, Text};
 #[derive(Default)]
 pub struct Catalog {
     /// By name in lower case. A variable's has its `$`, and no index.
-    providers: HashMap<String, Vec<File>>,
+    providers: HashMap<String, Namesakes<()>>,
     scripts: Vec<(File, Text)>,
 }
 
@@ -33,7 +35,7 @@ impl Catalog {
                 if is_new(&file) {
                     let names = match parsed.get(&file) {
                         Some(Some(script)) => script.provided.clone(),
-                        _ => names::provided(lexer::tokens(text.as_str())),
+                        _ => names::provided(lexer::tokens(text.as_str()).take(limits::TOKENS)),
                     };
                     catalog.add(&file, names);
                 }
@@ -46,8 +48,8 @@ impl Catalog {
     fn add(&mut self, file: &File, names: Vec<String>) {
         for name in names {
             let files = self.providers.entry(name).or_default();
-            if files.last() != Some(file) {
-                files.push(file.clone());
+            if files.last_file() != Some(file) {
+                files.push(file, ());
             }
         }
     }
@@ -55,7 +57,12 @@ impl Catalog {
     /// The accepted script that provides a name and is nearest to `from`.
     pub fn provider(&self, name: &str, from: &File, accept: impl Fn(&File) -> bool) -> Option<File> {
         let files = self.providers.get(&name.to_ascii_lowercase())?;
-        files.iter().filter(|file| accept(file)).min_by_key(|file| remoteness(from, file)).cloned()
+        files
+            .near(from)
+            .map(|(file, ())| file)
+            .filter(|file| accept(file))
+            .min_by_key(|file| remoteness(from, file))
+            .cloned()
     }
 
     /// The engine that the nearest script with any sign of one is written for.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::objects::{Assignment, Blank, Object, ObjectId, Parent, Step};
-use super::{Frame, Machine, Ran};
+use super::{COST_OF_A_SEARCH, Frame, Machine, Ran};
 use crate::Diagnostic;
 use crate::torque::data::{self, Class};
 use crate::torque::limits;
@@ -149,6 +149,7 @@ impl Machine<'_> {
             }
             Target::Field(None, _) => Ok(Value::default()),
             Target::Field(Some(id), index) => {
+                self.spend(COST_OF_A_SEARCH, &slot.span, frame)?;
                 let (text, work) = data::read_field(self, *id, &slot.name, index, &frame.script.file);
                 self.spend(work, &slot.span, frame).map(|()| Value::Text(text))
             }
@@ -209,6 +210,9 @@ impl Machine<'_> {
         let class_name = self.evaluate(&declaration.class, frame)?.text();
         let name = declaration.name.as_ref().map(|name| self.evaluate(name, frame)).transpose()?;
         let name = name.unwrap_or_default().text();
+        if name.len() > limits::NAME_BYTES {
+            return Err(frame.over_limit(span, "this name has more bytes", limits::NAME_BYTES));
+        }
         let (definition, horizon) = (frame.script.text.at(span.clone()), self.objects.all.len());
         let class = Class::from_name(&class_name);
         let earlier =

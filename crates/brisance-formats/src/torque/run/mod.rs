@@ -23,6 +23,9 @@ use objects::{Blank, ObjectId, Objects, Unit};
 /// A limit was reached, which ends the top-level statement.
 type Ran<T> = Result<T, Box<Diagnostic>>;
 
+/// Of a script or of a field, in steps. It is too much to go on once they are spent.
+const COST_OF_A_SEARCH: usize = 50;
+
 /// The state of a load.
 pub struct Machine<'a> {
     pub context: &'a mut Context,
@@ -196,7 +199,6 @@ impl<'a> Machine<'a> {
     }
 
     fn exec(&mut self, path: &str, span: &Span, frame: &Frame) -> Ran<bool> {
-        const COST_OF_A_SEARCH: usize = 100;
         self.spend(COST_OF_A_SEARCH, span, frame)?;
         let at = frame.script.text.at(span.clone());
         let Some(file) = self.paths.script(path, &frame.script.file, self.context) else {

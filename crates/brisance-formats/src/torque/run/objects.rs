@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use crate::lowering::namesakes::Namesakes;
 use crate::torque::data::Class;
 use crate::{File, Location};
 
@@ -68,7 +69,7 @@ pub struct Objects {
     pub all: Vec<Object>,
     /// By unit and name in lower case.
     in_unit: HashMap<(Unit, String), ObjectId>,
-    namesakes: HashMap<String, Vec<ObjectId>>,
+    namesakes: HashMap<String, Namesakes<ObjectId>>,
     /// The names that have been given as parents, in lower case.
     parents: HashSet<String>,
 }
@@ -79,7 +80,10 @@ impl Objects {
         self.parents.extend(object.parent.iter().map(|parent| parent.name.as_str().to_ascii_lowercase()));
         self.all.push(object);
         if !self.all[id].name.is_empty() && self.share(id, unit) {
-            self.namesakes.entry(self.all[id].name.to_ascii_lowercase()).or_default().push(id);
+            self.namesakes
+                .entry(self.all[id].name.to_ascii_lowercase())
+                .or_default()
+                .push(&self.all[id].file, id);
         }
         id
     }
@@ -100,7 +104,7 @@ impl Objects {
 
     /// The accepted object of that name that is nearest to a file. Those of the set go first.
     pub fn nearest(&self, name: &str, from: &File, accept: impl Fn(ObjectId) -> bool) -> Option<ObjectId> {
-        let namesakes = self.namesakes.get(&name.to_ascii_lowercase())?.iter().copied();
+        let namesakes = self.namesakes.get(&name.to_ascii_lowercase())?.near(from).map(|(_, id)| *id);
         let remoteness = |&id: &ObjectId| (!self.all[id].is_listed, remoteness(from, &self.all[id].file));
         namesakes.filter(|&id| accept(id)).min_by_key(remoteness)
     }

@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     fn call(&mut self) -> Parsed<Kind> {
-        let mut name = self.advance().text.to_owned();
+        let mut name = self.expect_kind(lexer::Kind::Word, "a name")?.text.to_owned();
         if self.take("::") {
             name = format!("{name}::{}", self.expect_kind(lexer::Kind::Word, "a name")?.text);
         }

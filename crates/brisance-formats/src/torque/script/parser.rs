@@ -79,7 +79,15 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect_kind(&mut self, kind: Kind, description: &str) -> Parsed<Token<'a>> {
-        if self.peek().kind == kind { Ok(self.advance()) } else { Err(self.unexpected(description)) }
+        let token = self.peek();
+        if token.kind != kind {
+            Err(self.unexpected(description))
+        } else if token.text.len() > limits::NAME_BYTES {
+            let message = format!("this name has more bytes than the limit of {}", limits::NAME_BYTES);
+            Err(Box::new(Diagnostic::error("limit", self.text.at(token.span()), message)))
+        } else {
+            Ok(self.advance())
+        }
     }
 
     pub fn unexpected(&self, expected: &str) -> Box<Diagnostic> {
