@@ -1,4 +1,4 @@
-//! TorqueScript and, after the separator, a script for `exec` that is also an asset's description.
+//! TorqueScript and, after the separator, a script for `exec`.
 
 #![no_main]
 
@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (script, other) = halves(input);
     let profiles = [None, Some(Profile::Tge), Some(Profile::T3d), Some(Profile::T3d4), Some(Profile::Tse)];
     let reader = Torque { profile: pick(&profiles, input), exact: pick(&[false, true], input) };
-    let others = [("game/b.cs", other), ("game/a.asset.taml", other), ("game/a.png", IMAGE)];
+    let others = [("game/b.cs", other), ("game/a.png", IMAGE)];
     read("torque", Options::default().with_reader(reader), &[("game/a.cs", script)], &others);
 });

@@ -152,6 +152,7 @@ impl Context {
     /// Adds an effect to the set.
     pub fn add(&mut self, mut entry: Entry) {
         if self.has_room(&entry.definition) {
+            entry.effect.iter_mut().for_each(weight::trim);
             self.spend(entry.effect.as_ref().map_or(0, weight::of_effect) + size_of_val(&entry.uses[..]));
             entry.dialect = self.dialect;
             self.entries.push(entry);

@@ -9,6 +9,15 @@ const EMITTER_FORMULAS: usize = 1024;
 const PARSED_BYTE: usize = 16;
 const CURVE_KEY: usize = size_of::<(f32, Value)>() + size_of::<[f32; 4]>();
 
+/// Gives back the room that lists had for more. Layers and emitters are large, and a game has thousands.
+pub fn trim(effect: &mut Effect) {
+    effect.layers.shrink_to_fit();
+    for layer in effect.layers.values_mut() {
+        layer.emitters.shrink_to_fit();
+        layer.motion.shrink_to_fit();
+    }
+}
+
 pub fn of_effect(effect: &Effect) -> usize {
     effect.layers.values().map(of_layer).chain(effect.surfaces.values().map(of_surface)).sum()
 }

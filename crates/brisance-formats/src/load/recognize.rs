@@ -74,14 +74,17 @@ impl Recognizer {
     fn sample(&mut self, file: &File) -> Result<(Vec<u8>, String), ReadError> {
         let head = file.head(HEAD_BYTES)?;
         let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-        // A few stray bytes in a comment do not make a script binary.
-        let is_binary =
-            |bytes: &[u8]| without_padding(bytes).iter().filter(is_control).count() > 4 + head.len() / 50;
+        let is_whole = (head.len() as u64) < HEAD_BYTES;
+        let is_binary = |bytes: &[u8]| {
+            let bytes = if is_whole { without_padding(bytes) } else { bytes };
+            // A few stray bytes in a comment do not make a script binary.
+            bytes.iter().filter(is_control).count() > 4 + head.len() / 50
+        };
         // UTF-16 is full of zeros until it is decoded. Decoding images to find that out is slow.
         let is_marked = encoding_rs::Encoding::for_bom(&head).is_some();
         let text = if is_binary(&head) && (!is_marked || is_binary(decode(&head).as_bytes())) {
             String::new()
-        } else if (head.len() as u64) < HEAD_BYTES || !self.may_expand(file) {
+        } else if is_whole || !self.may_expand(file) {
             decode(&head)
         } else {
             decode(&file.head(limits::SCRIPT_BYTES)?)

@@ -119,25 +119,26 @@ fn sounds_in_one_update() {
 #[test]
 fn sprites_in_one_frame() {
     within(100, || {
-        let count = playing::SPRITES / 64 + 1;
-        let ribbons =
-            format!("a.layers.a = {{ spawn.burst = {count}, speed = 1, sprite.ribbon.segments = 64 }}");
-        let (mut world, _) = started(&ribbons, Spawn::default());
-        let frame = world.frame(&Camera::look_at([0.0, 0.0, 10.0], [0.0; 3]));
-        assert!(frame.batches.is_empty());
+        let shows = |count: usize| {
+            let ribbons =
+                format!("a.layers.a = {{ spawn.burst = {count}, speed = 1, sprite.ribbon.segments = 64 }}");
+            let (mut world, _) = started(&ribbons, Spawn::default());
+            !world.frame(&Camera::look_at([0.0, 0.0, 10.0], [0.0; 3])).batches.is_empty()
+        };
+        assert_eq!([100, playing::SPRITES / 64 + 1].map(shows), [true, false]);
     });
 }
 
 #[test]
 fn time_that_is_replayed() {
     within(50, || {
-        let text = "a.layers.a = { spawn.rate = 60, lifetime = 1e9 }";
+        let text = "a.layers.a = { spawn.rate = 1, lifetime = 1e9 }";
         let (mut world, effect) = started(text, Spawn::default().age(1e6));
         let alive = |world: &World| world.layer_counts(effect).map(|(_, count)| count as f64).sum::<f64>();
-        assert!((alive(&world) - f64::from(playing::REPLAY_TICKS)).abs() < 400.0, "{}", alive(&world));
+        assert!((alive(&world) - f64::from(playing::REPLAY_TICKS) / 60.0).abs() < 7.0, "{}", alive(&world));
         let same = world.compiled(effect).unwrap().clone();
         world.replace_compiled(effect, &same);
-        assert!((alive(&world) - 60.0 * playing::RELOAD_SECONDS).abs() < 400.0, "{}", alive(&world));
+        assert!((alive(&world) - playing::RELOAD_SECONDS).abs() < 7.0, "{}", alive(&world));
     });
 }
 

@@ -37,8 +37,8 @@ fn all_scripts_together() {
         let copies = |count, text: String| {
             let bytes: Arc<[u8]> = text.as_bytes().into();
             let sources =
-                (0..count).map(|n| Source::Memory { name: format!("{n}.cs"), bytes: bytes.clone() });
-            Library::loader().sources(sources).dialect("torque").load_anyway()
+                (0..count).map(|n| Source::Memory { name: format!("{n}.tscript"), bytes: bytes.clone() });
+            load(sources)
         };
         let library = copies(20, format!("//{}", "x".repeat(limits::SCRIPT_BYTES as usize - 2)));
         assert_names(&library, mib(limits::TOTAL_SCRIPT_BYTES));

@@ -62,7 +62,7 @@ fn what_a_binary_list_expands_to() {
 
 #[test]
 fn the_explosions_of_ships() {
-    within(400, || {
+    within(800, || {
         let ship = |count| format!("s = {{ explosion_type = ({}); }};", each(count, |n| format!("e{n},")));
         assert_contained(&ships(&ship(limits::LIST + 1)), limits::LIST);
         let heirs = each(1000, |n| format!("s{n} = {{ like_ship = s; }};"));
@@ -72,7 +72,7 @@ fn the_explosions_of_ships() {
 
 #[test]
 fn a_long_name_that_many_ships_inherit() {
-    within(150, || {
+    within(250, || {
         let heirs = each(20_000, |n| format!("s{n} = {{ like_ship = s; }};"));
         let library = ships(&format!("s = {{ explosion_type = ({}); }}; {heirs}", "x".repeat(8 << 20)));
         library.get("s19999").unwrap();

@@ -182,15 +182,9 @@ impl<'l, 'a> Builder<'l, 'a> {
 }
 
 fn finish(mut effect: Effect) -> Effect {
-    // Layers and emitters are large, and a game has thousands.
-    effect.layers.shrink_to_fit();
-    for layer in effect.layers.values_mut() {
-        if layer.emitters.len() == 1 {
-            let emitters = std::mem::take(&mut layer.emitters);
-            layer.set_emitters(emitters);
-        }
-        layer.emitters.shrink_to_fit();
-        layer.motion.shrink_to_fit();
+    for layer in effect.layers.values_mut().filter(|layer| layer.emitters.len() == 1) {
+        let emitters = std::mem::take(&mut layer.emitters);
+        layer.set_emitters(emitters);
     }
     effect
 }
