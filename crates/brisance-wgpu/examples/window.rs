@@ -140,9 +140,13 @@ impl Game {
                 self.resize();
                 return Ok(false);
             }
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                return Err("the window was lost".into());
+            CurrentSurfaceTexture::Lost => {
+                self.gpu.check()?;
+                self.surface = self.gpu.instance.create_surface(self.window.clone())?;
+                self.resize();
+                return Ok(false);
             }
+            CurrentSurfaceTexture::Validation => return Err("the window's surface is not valid".into()),
         };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.world.update(elapsed.as_secs_f64().min(0.1));

@@ -33,7 +33,7 @@ pub enum Error {
         /// In bytes.
         limit: u64,
     },
-    /// The driver refused some work, such as a shader that is too much for its compiler.
+    /// The device refused some work, such as a format that it cannot blend or a shader that is too much for it.
     #[error("the GPU's driver refused: {0}")]
     Refused(String),
     /// The device has no memory left.

@@ -3,6 +3,8 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+use wgpu::ErrorFilter;
+
 use crate::Error;
 
 /// What some work cost.
@@ -24,6 +26,8 @@ pub(crate) struct Link {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: wgpu::Limits,
+    /// There wgpu takes a texture of one layer for a plain one, and several samples can only be drawn to.
+    pub is_opengl: bool,
     /// Since it was last taken.
     pub spent: Statistics,
     probe: wgpu::Buffer,
@@ -36,6 +40,7 @@ impl Link {
             device: device.clone(),
             queue: queue.clone(),
             limits: device.limits(),
+            is_opengl: device.adapter_info().backend == wgpu::Backend::Gl,
             spent: Statistics::default(),
             probe,
         }
@@ -43,7 +48,7 @@ impl Link {
 
     /// A device's one callback for its loss is the host's, but a lost device also refuses every write.
     pub fn check(&self) -> Result<(), Error> {
-        let _scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let _scope = self.device.push_error_scope(ErrorFilter::Validation);
         let write = self.queue.write_buffer_with(&self.probe, 0, const { wgpu::BufferSize::new(4).unwrap() });
         write.map(drop).ok_or(Error::Lost)
     }
@@ -144,14 +149,33 @@ impl Link {
     }
 
     fn allocate<T>(&mut self, make: impl FnOnce(&wgpu::Device) -> T) -> Result<T, Error> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let made = make(&self.device);
         self.spent.buffers_created += 1;
+        self.attempt(make)
+    }
+
+    /// Runs some work, and returns the first of the device's faults, on which wgpu would panic, in place of its result.
+    pub fn attempt<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<T, Error> {
+        let filters = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory];
+        let mut scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let result = work(&self.device);
+        scopes.reverse();
         // Only a browser answers later, and it never panics.
-        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(Some(_)) => Err(Error::OutOfMemory),
-            _ => Ok(made),
+        let faults =
+            scopes.map(|scope| match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(fault) => fault,
+                Poll::Pending => None,
+            });
+        match faults.into_iter().flatten().next() {
+            None => Ok(result),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory),
+            Some(fault) => self.check().and(Err(Error::Refused(fault.to_string()))),
         }
+    }
+
+    /// The same for work that can fail by itself, which is not begun on a lost device.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.check()?;
+        self.attempt(|_| work())?
     }
 }
 
@@ -189,6 +213,10 @@ impl Shape {
 
 pub(crate) fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
+}
+
+pub(crate) fn allows(view: &wgpu::TextureView, usage: wgpu::TextureUsages) -> bool {
+    view.texture().usage().contains(usage)
 }
 
 fn buffer_descriptor(what: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::BufferDescriptor<'_> {

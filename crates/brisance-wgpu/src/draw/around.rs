@@ -2,6 +2,7 @@
 
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::checks::is_as_large;
 use super::memory::PassGroup;
 use super::pipelines::SHIFT_FORMAT;
 use super::screen::{Canvas, Groups, Input, Step};
@@ -9,7 +10,7 @@ use super::shader::{COLOR, EYE};
 use super::view::Draw;
 use super::{Attachments, Renderer, Target, View};
 use crate::Error;
-use crate::link::{Shape, size_of_view};
+use crate::link::{Shape, allows, size_of_view};
 
 const COPY_DEPTH: &str = include_str!("shaders/copy_depth.wgsl");
 const BEND: &[&str] = &[COLOR, EYE, include_str!("shaders/bend.wgsl")];
@@ -63,10 +64,17 @@ impl Renderer {
     ) -> Result<(), Error> {
         let Attachments { color, resolve, depth } = *attachments;
         let canvas = Canvas { color: Some(color), resolve, depth, ..Canvas::default() };
-        let (shown, copies_depth) =
-            (resolve.unwrap_or(color), view.is_soft() && !view.memory.has_scene_depth);
-        let allows = |view: &wgpu::TextureView, usage| view.texture().usage().contains(usage);
-        view.check_attachments(color, depth)?;
+        let shown = resolve.unwrap_or(color);
+        let copies_depth =
+            view.is_soft() && !view.memory.has_scene_depth && self.can_copy_depth(&view.uploaded_for);
+        self.check_attachment(view, color, view.uploaded_for.samples)?;
+        resolve.iter().try_for_each(|resolve| self.check_attachment(view, resolve, 1))?;
+        self.check_depth(view, depth, color)?;
+        if resolve.is_some_and(|resolve| view.uploaded_for.samples == 1 || !is_as_large(resolve, color)) {
+            return Err(Error::Usage(
+                "a resolve attachment needs a colour attachment of its size with several samples",
+            ));
+        }
         if copies_depth && depth.is_some_and(|depth| !allows(depth, TextureUsages::TEXTURE_BINDING)) {
             return Err(Error::Usage(
                 "soft particles need a depth attachment with TEXTURE_BINDING, or `Options::scene_depth`",
@@ -115,9 +123,21 @@ impl Renderer {
         if view.memory.groups().is_none() {
             return Err(Error::Usage("a view cannot distort before a frame is uploaded to it"));
         }
-        view.check_attachments(destination, depth)?;
+        self.check_attachment(view, destination, 1)?;
+        self.check_depth(view, depth, destination)?;
+        let is_readable =
+            allows(source, TextureUsages::TEXTURE_BINDING) && source.texture().sample_count() == 1;
+        if !is_readable || source == destination || !is_as_large(source, destination) {
+            return Err(Error::Usage(
+                "distortion needs a source as large as its destination but apart from it, with one sample and TEXTURE_BINDING",
+            ));
+        }
         view.scratch.copied = None;
         self.bend(view, encoder, depth, source, Canvas::fresh(destination))
+    }
+
+    pub(super) fn can_copy_depth(&self, target: &Target) -> bool {
+        target.depth.is_some() && (target.samples == 1 || !self.link.is_opengl)
     }
 
     fn copy_depth(
@@ -140,16 +160,14 @@ impl Renderer {
         let shape =
             Shape { samples: step.samples, ..Shape::new(size_of_view(depth), TextureFormat::Depth32Float) };
         let copy = self.link.fit(&mut scratch.depths, "the depths behind soft particles", shape)?;
-        let pipeline = self.steps.get(&mut self.link, step);
+        let pipeline = self.steps.get(&mut self.link, step)?;
         let mut pass =
             Canvas { depth: Some(&copy), clear: Some([0.0; 4]), ..Canvas::default() }.begin(encoder);
         scratch.groups.run(&self.link, &mut pass, &pipeline, &[readable.into()], 0);
         let layout = &self.pipelines.pass_layouts[usize::from(view.uploaded_for.multisampled_scene_depth)];
-        scratch.copied = view
-            .memory
-            .passes
-            .as_ref()
-            .map(|passes| scratch.with_depths.bind(&self.link, layout, passes, &copy).clone());
+        let passes = view.memory.passes.as_ref();
+        let group = passes.map(|passes| scratch.with_depths.bind(&self.link, layout, passes, &copy).cloned());
+        scratch.copied = group.transpose()?;
         Ok(())
     }
 
@@ -173,7 +191,7 @@ impl Renderer {
         let resolve = samples.as_ref().map(|_| &shifts);
         view.encode(encoder, Canvas { resolve, depth, keeps_depth: true, ..sums }, &[&view.draws.bending]);
 
-        let pipeline = self.steps.get(&mut self.link, bend(&view.uploaded_for, canvas.clear.is_none()));
+        let pipeline = self.steps.get(&mut self.link, bend(&view.uploaded_for, canvas.clear.is_none()))?;
         let inputs = [(&view.memory.eye).into(), Input::Unused, picture.into(), (&shifts).into()];
         view.scratch.groups.run(&self.link, &mut canvas.begin(encoder), &pipeline, &inputs, 0);
         Ok(())
@@ -181,21 +199,6 @@ impl Renderer {
 }
 
 impl View {
-    fn check_attachments(
-        &self,
-        color: &wgpu::TextureView,
-        depth: Option<&wgpu::TextureView>,
-    ) -> Result<(), Error> {
-        let ([origin, size], room) = (self.viewport, size_of_view(color));
-        if depth.map(|depth| depth.texture().format()) != self.uploaded_for.depth {
-            Err(Error::Usage("the depth attachment is not the one that the view's `Target` describes"))
-        } else if (0..2).any(|axis| origin[axis].saturating_add(size[axis]) > room[axis]) {
-            Err(Error::Usage("the camera's viewport does not fit in the attachments"))
-        } else {
-            Ok(())
-        }
-    }
-
     fn encode(&self, encoder: &mut wgpu::CommandEncoder, canvas: Canvas, lists: &[&[Draw]]) {
         let mut pass = canvas.begin(encoder);
         if !self.is_empty() {

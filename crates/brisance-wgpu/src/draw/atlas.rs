@@ -141,8 +141,7 @@ impl Atlas {
             }
             self.was_full = true;
             let mut size = self.shelves.size.grown(extent, link.limits.max_texture_dimension_2d);
-            // OpenGL takes a texture of one layer for a plain one.
-            if link.device.adapter_info().backend == wgpu::Backend::Gl {
+            if link.is_opengl {
                 size.layers = size.layers.max(2);
             }
             let outcome = self.grow(link, size);

@@ -93,28 +93,28 @@ impl<'a> Lister<'a> {
         for run in runs {
             match *run {
                 Run::Faces(ref faces, pass) => {
-                    self.flush(pending.take());
-                    self.add_faces(faces.clone(), pass as usize);
+                    self.flush(pending.take())?;
+                    self.add_faces(faces.clone(), pass as usize)?;
                 }
                 Run::Sprites { ref sprites, material, pass } => {
                     let Some(used) = self.used(material, mixed) else { continue };
                     match material.zip(used.first_pass) {
                         Some((material, first)) => {
                             let reading = self.reading(material, pass as usize);
-                            self.add_own(sprites.clone(), reading, first + pass as usize, &mut pending);
+                            self.add_own(sprites.clone(), reading, first + pass as usize, &mut pending)?;
                         }
                         None => self.add_shared(
                             Pending { sprites: sprites.clone(), needs_full: used.needs_full },
                             &mut pending,
-                        ),
+                        )?,
                     }
                 }
             }
         }
-        self.flush(pending);
+        self.flush(pending)?;
         let mut shared = self.lists.materials.iter().flatten().filter(|used| used.first_pass.is_none());
         let mixed = Used { needs_full: shared.any(|used| used.needs_full), ..mixed };
-        batches.iter().for_each(|batch| self.add_device(batch, mixed));
+        batches.iter().try_for_each(|batch| self.add_device(batch, mixed))?;
         for pass in &mut self.lists.passes {
             if let Some((span, pipeline)) = pass.span.take().zip(pass.pipeline.take()) {
                 self.draws.bending.push(Draw { pipeline, offset: pass.offset, items: Items::sprites(span) });
@@ -181,17 +181,22 @@ impl<'a> Lister<'a> {
         Reading::new(&material.passes[pass], material.color_space, self.scene)
     }
 
-    fn pipeline(&mut self, geometry: Geometry, shading: Shading) -> wgpu::RenderPipeline {
+    fn pipeline(&mut self, geometry: Geometry, shading: Shading) -> Result<wgpu::RenderPipeline, Error> {
         self.pipelines.get(self.images.link, self.target, geometry, shading, self.counts_overdraw)
     }
 
-    fn own_pipeline(&mut self, pass: usize, geometry: Geometry, reading: Reading) -> wgpu::RenderPipeline {
+    fn own_pipeline(
+        &mut self,
+        pass: usize,
+        geometry: Geometry,
+        reading: Reading,
+    ) -> Result<wgpu::RenderPipeline, Error> {
         let known = self.lists.passes[pass].pipeline.take();
-        let pipeline = known.unwrap_or_else(|| self.pipeline(geometry, Shading::Own(reading)));
-        self.lists.passes[pass].pipeline.insert(pipeline).clone()
+        let pipeline = known.map_or_else(|| self.pipeline(geometry, Shading::Own(reading)), Ok)?;
+        Ok(self.lists.passes[pass].pipeline.insert(pipeline).clone())
     }
 
-    fn add_shared(&mut self, next: Pending, pending: &mut Option<Pending>) {
+    fn add_shared(&mut self, next: Pending, pending: &mut Option<Pending>) -> Result<(), Error> {
         let stays_lean = |run: &Pending, other: &Pending| {
             !run.needs_full && other.needs_full && run.sprites.len() >= LONG_RUN
         };
@@ -203,17 +208,19 @@ impl<'a> Lister<'a> {
             {
                 last.sprites.end = next.sprites.end;
                 last.needs_full |= next.needs_full;
+                Ok(())
             }
             _ => self.flush(pending.replace(next)),
         }
     }
 
-    fn flush(&mut self, pending: Option<Pending>) {
+    fn flush(&mut self, pending: Option<Pending>) -> Result<(), Error> {
         if let Some(Pending { sprites, needs_full }) = pending {
             let pipeline =
-                self.pipeline(Geometry::Records, if needs_full { Shading::Full } else { Shading::Lean });
+                self.pipeline(Geometry::Records, if needs_full { Shading::Full } else { Shading::Lean })?;
             self.draws.blended.push(Draw { pipeline, offset: 0, items: Items::sprites(sprites) });
         }
+        Ok(())
     }
 
     fn add_own(
@@ -222,12 +229,13 @@ impl<'a> Lister<'a> {
         reading: Reading,
         pass: usize,
         pending: &mut Option<Pending>,
-    ) {
-        let pipeline = self.own_pipeline(pass, Geometry::Records, reading);
+    ) -> Result<(), Error> {
+        let pipeline = self.own_pipeline(pass, Geometry::Records, reading)?;
         if reading.pass.distortion.is_none() {
-            self.flush(pending.take());
+            self.flush(pending.take())?;
             let offset = self.lists.passes[pass].offset;
-            return self.draws.blended.push(Draw { pipeline, offset, items: Items::sprites(sprites) });
+            self.draws.blended.push(Draw { pipeline, offset, items: Items::sprites(sprites) });
+            return Ok(());
         }
         // Distortions add up in any order, and shaders skip the sprites of other materials. So one draw spans
         // all of this pass's, and a draw of shared materials goes on past them.
@@ -235,6 +243,7 @@ impl<'a> Lister<'a> {
         if let Some(last) = pending.as_mut().filter(|last| last.sprites.end == sprites.start) {
             last.sprites.end = sprites.end;
         }
+        Ok(())
     }
 
     fn add_copies(&mut self) -> Result<(), Error> {
@@ -248,14 +257,14 @@ impl<'a> Lister<'a> {
                 let (_, offset) = self.lists.table.add_pass(&reading, Wearer::Faces, &mut self.images)?;
                 let (buffer, vertices) = (body.vertices.clone(), windings[usize::from(is_mirrored)].clone());
                 let items = Items::Copies { buffer, vertices, instances: instances.clone() };
-                let pipeline = self.pipeline(Geometry::Copies, Shading::Own(reading));
+                let pipeline = self.pipeline(Geometry::Copies, Shading::Own(reading))?;
                 self.draws.solid.push(Draw { pipeline, offset, items });
             }
         }
         Ok(())
     }
 
-    fn add_faces(&mut self, faces: Range<usize>, index: usize) {
+    fn add_faces(&mut self, faces: Range<usize>, index: usize) -> Result<(), Error> {
         let (meshes, start) = (self.meshes, self.lists.vertices.len() as u32);
         let ((pass, color_space), is_solid) = (meshes.passes[index].pass(), meshes.passes[index].is_solid);
         self.lists.vertices.extend(faces.flat_map(|face| {
@@ -270,20 +279,21 @@ impl<'a> Lister<'a> {
         }));
         let (end, offset) = (self.lists.vertices.len() as u32, self.lists.passes[index].offset);
         let pipeline =
-            self.own_pipeline(index, Geometry::Faces(is_solid), Reading::new(pass, color_space, self.scene));
+            self.own_pipeline(index, Geometry::Faces(is_solid), Reading::new(pass, color_space, self.scene))?;
         let draws = if is_solid { &mut self.draws.solid } else { &mut self.draws.blended };
         match draws.last_mut() {
             Some(Draw { items: Items::Faces(last), offset: same, .. }) if *same == offset => last.end = end,
             _ => draws.push(Draw { pipeline, offset, items: Items::Faces(start..end) }),
         }
+        Ok(())
     }
 
-    fn add_device(&mut self, batch: &DeviceBatch, mixed: Used) {
-        let Some(used) = self.used(batch.material, mixed) else { return };
+    fn add_device(&mut self, batch: &DeviceBatch, mixed: Used) -> Result<(), Error> {
+        let Some(used) = self.used(batch.material, mixed) else { return Ok(()) };
         let geometry = Geometry::Device(&batch.source, batch.has_ribbons);
         if used.first_pass.is_none() {
             let shading = if used.needs_full || batch.has_ribbons { Shading::Full } else { Shading::Lean };
-            let pipeline = self.pipeline(geometry, shading);
+            let pipeline = self.pipeline(geometry, shading)?;
             self.draws.blended.push(Draw { pipeline, offset: 0, items: Items::Device(batch.clone()) });
         }
         let materials = self.frame.materials;
@@ -292,25 +302,26 @@ impl<'a> Lister<'a> {
             None => (0..)
                 .zip(materials)
                 .filter(|(_, material)| matches!(&material.passes[..], [pass] if pass.distortion.is_some()))
-                .for_each(|(material, _)| self.add_device_passes(batch, material)),
+                .try_for_each(|(material, _)| self.add_device_passes(batch, material)),
         }
     }
 
     /// Draws a batch with a material's own pipelines, if it has any and is in use.
-    fn add_device_passes(&mut self, batch: &DeviceBatch, material: u32) {
+    fn add_device_passes(&mut self, batch: &DeviceBatch, material: u32) -> Result<(), Error> {
         let Some(Used { first_pass: Some(first), .. }) = self.lists.materials[material as usize] else {
-            return;
+            return Ok(());
         };
         let geometry = Geometry::Device(&batch.source, batch.has_ribbons);
         for pass in 0..self.frame.materials[material as usize].passes.len() {
             let (reading, offset) = (self.reading(material, pass), self.lists.passes[first + pass].offset);
             let draw = Draw {
-                pipeline: self.pipeline(geometry, Shading::Own(reading)),
+                pipeline: self.pipeline(geometry, Shading::Own(reading))?,
                 offset,
                 items: Items::Device(batch.clone()),
             };
             if reading.pass.distortion.is_some() { &mut self.draws.bending } else { &mut self.draws.blended }
                 .push(draw);
         }
+        Ok(())
     }
 }

@@ -24,13 +24,15 @@ impl<T> Default for Bound<T> {
 }
 
 impl<T: PartialEq> Bound<T> {
-    fn update(&mut self, parts: T, make: impl FnOnce(&T) -> wgpu::BindGroup) -> &wgpu::BindGroup {
-        self.0.take_if(|(known, _)| *known != parts);
-        let (_, group) = self.0.get_or_insert_with(|| {
-            let group = make(&parts);
-            (parts, group)
-        });
-        group
+    fn update(
+        &mut self,
+        link: &Link,
+        parts: T,
+        make: impl FnOnce(&T) -> wgpu::BindGroup,
+    ) -> Result<&wgpu::BindGroup, Error> {
+        let kept = self.0.take().filter(|(known, _)| *known == parts).map(|(_, group)| group);
+        let group = kept.map_or_else(|| link.attempt(|_| make(&parts)), Ok)?;
+        Ok(&self.0.insert((parts, group)).1)
     }
 }
 
@@ -44,8 +46,8 @@ impl PassGroup {
         layout: &wgpu::BindGroupLayout,
         passes: &wgpu::Buffer,
         depths: &wgpu::TextureView,
-    ) -> &wgpu::BindGroup {
-        self.update((passes.clone(), depths.clone()), |(buffer, depths)| {
+    ) -> Result<&wgpu::BindGroup, Error> {
+        self.update(link, (passes.clone(), depths.clone()), |(buffer, depths)| {
             let pass =
                 wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(PASS_SIZE as u64) };
             bind_group(
@@ -123,14 +125,14 @@ impl Memory {
         let size = lists.table.passes.len() + PASS_SIZE;
         let passes = link.reserve(&mut self.passes, "a frame's materials", size, BufferUsages::UNIFORM)?;
         link.write(passes, 0, &lists.table.passes);
-        self.pass_group.bind(link, layouts[1], passes, &depths);
+        self.pass_group.bind(link, layouts[1], passes, &depths)?;
 
         let eye_buffer = link.reserve(&mut self.eye, "a camera", size_of::<Eye>(), BufferUsages::UNIFORM)?;
         link.write(eye_buffer, 0, bytemuck::bytes_of(eye));
         let lamp_buffer =
             link.reserve(&mut self.lamps, "a frame's lights", size_of::<Lamps>(), BufferUsages::UNIFORM)?;
         link.write(lamp_buffer, 0, lamps.map_or(&[], bytemuck::bytes_of));
-        self.frame_group.update([table, atlas], |views| {
+        self.frame_group.update(link, [table, atlas], |views| {
             let [table, atlas] = views.each_ref().map(wgpu::BindingResource::TextureView);
             let [eye, lamps] = [eye_buffer, lamp_buffer].map(wgpu::Buffer::as_entire_binding);
             bind_group(
@@ -138,7 +140,7 @@ impl Memory {
                 layouts[0],
                 (0..).zip([eye, lamps, table, atlas, wgpu::BindingResource::Sampler(sampler)]),
             )
-        });
+        })?;
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod around;
 mod atlas;
 mod blend;
+mod checks;
 mod eye;
 mod flags;
 mod list;
@@ -22,7 +23,7 @@ use brisance_raster::shared::{self, Lamp, Meshes, Order, Reading, choose_lamps};
 use brisance_raster::{Assets, check_size};
 use brisance_sim::{Frame, Material, ModelUse};
 
-use crate::link::{Link, Shape, size_of_view};
+use crate::link::{Link, Shape, allows, size_of_view};
 use crate::records::RecordSource;
 use crate::{Error, GpuFrame, Statistics};
 use atlas::Atlas;
@@ -88,18 +89,18 @@ impl Renderer {
         models: &[ModelUse],
         assets: &dyn Assets,
     ) -> Result<(), Error> {
-        self.link.check()?;
+        self.check(target)?;
         self.atlas.tidy();
         let scene = target.scene();
         for material in materials {
             self.compile(target, Geometry::Records, Some(material))?;
             for pass in &material.passes {
                 self.load(&Reading::new(pass, material.color_space, &scene), assets)?;
-                if pass.soft > 0.0 && target.depth.is_some() {
-                    self.steps.get(&mut self.link, around::depth_copy(target));
+                if pass.soft > 0.0 && self.can_copy_depth(target) {
+                    self.steps.get(&mut self.link, around::depth_copy(target))?;
                 }
                 for in_place in [false, true].into_iter().filter(|_| pass.distortion.is_some()) {
-                    self.steps.get(&mut self.link, around::bend(target, in_place));
+                    self.steps.get(&mut self.link, around::bend(target, in_place))?;
                 }
             }
         }
@@ -112,7 +113,7 @@ impl Renderer {
                 self.load(&reading, assets)?;
                 let posed = [false, material.pass.depth_write].map(Geometry::Faces);
                 for geometry in posed.into_iter().chain(is_rigid.then_some(Geometry::Copies)) {
-                    self.pipelines.get(&mut self.link, target, geometry, Shading::Own(reading), false);
+                    self.pipelines.get(&mut self.link, target, geometry, Shading::Own(reading), false)?;
                 }
             }
         }
@@ -127,7 +128,7 @@ impl Renderer {
         material: Option<&Material>,
         has_ribbons: bool,
     ) -> Result<(), Error> {
-        self.link.check()?;
+        self.check(target)?;
         self.compile(target, Geometry::Device(source, has_ribbons), material)
     }
 
@@ -151,7 +152,7 @@ impl Renderer {
 
     /// How many pipelines it has compiled in all.
     pub fn pipelines_compiled(&self) -> usize {
-        self.pipelines.count() + self.steps.count()
+        self.pipelines.compiled() + self.steps.count()
     }
 
     /// With sprites fading into a floor at `ground_level`, which is below the eye.
@@ -183,7 +184,7 @@ impl Renderer {
     ) -> Result<(), Error> {
         let GpuFrame { ref frame, batches, .. } = frame;
         let (target, scene) = (view.uploaded_for, view.uploaded_for.scene());
-        self.link.check()?;
+        self.check(&target)?;
         check_size(frame.camera.viewport)?;
         self.atlas.tidy();
         let lens = shared::View::new(frame);
@@ -223,6 +224,9 @@ impl Renderer {
     fn depths(&mut self, target: &Target, options: &Options) -> Result<wgpu::TextureView, Error> {
         let is_multisampled = target.multisampled_scene_depth;
         match options.scene_depth {
+            Some(lent) if !allows(lent, wgpu::TextureUsages::TEXTURE_BINDING) => {
+                Err(Error::Usage("the scene's depths need TEXTURE_BINDING"))
+            }
             Some(lent) if (lent.texture().sample_count() > 1) == is_multisampled => Ok(lent.clone()),
             Some(_) => Err(Error::Usage(
                 "the scene's depths do not have the samples that `Target::multisampled_scene_depth` says",
@@ -245,19 +249,18 @@ impl Renderer {
     ) -> Result<(), Error> {
         let scene = target.scene();
         let mut compile =
-            |shading| drop(self.pipelines.get(&mut self.link, target, geometry, shading, false));
+            |shading| self.pipelines.get(&mut self.link, target, geometry, shading, false).map(drop);
         match material.filter(|material| !is_shared(material, &scene)) {
             Some(material) => material.passes.iter().try_for_each(|pass| {
                 table::check(pass, Wearer::Sprites(None))
-                    .map(|()| compile(Shading::Own(Reading::new(pass, material.color_space, &scene))))
+                    .and_then(|()| compile(Shading::Own(Reading::new(pass, material.color_space, &scene))))
             }),
             None => {
                 let needs_full = target.smooth_thin || matches!(geometry, Geometry::Device(_, true));
                 if !needs_full && material.is_none_or(Material::is_common) {
-                    compile(Shading::Lean);
+                    compile(Shading::Lean)?;
                 }
-                compile(Shading::Full);
-                Ok(())
+                compile(Shading::Full)
             }
         }
     }

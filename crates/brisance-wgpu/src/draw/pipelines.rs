@@ -1,7 +1,7 @@
 //! The pipelines of sprites and meshes. Each is compiled once, whichever world or material asks for it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use brisance_effect::{Compare, Cull};
 use brisance_sim::SpriteRecord;
@@ -13,6 +13,7 @@ use super::list::FaceVertex;
 use super::rigid::Instance;
 use super::shader::{self, Geometry, Shading};
 use super::table::PASS_SIZE;
+use crate::Error;
 use crate::link::Link;
 
 /// Of the target into which distortions add how far they shift each pixel.
@@ -47,8 +48,8 @@ struct State {
 }
 
 struct Program {
-    /// Of its records, if they are on the device.
-    source: Option<Arc<str>>,
+    /// Of its records, if they are on the device. It goes with their effect.
+    source: Option<Weak<str>>,
     module: wgpu::ShaderModule,
     pipelines: Vec<(State, wgpu::RenderPipeline)>,
 }
@@ -60,6 +61,7 @@ pub struct Pipelines {
     /// By their shader's heading.
     programs: HashMap<String, Vec<Program>>,
     heading: String,
+    compiled: usize,
     has_dual_blending: bool,
 }
 
@@ -106,6 +108,7 @@ impl Pipelines {
             }),
             programs: HashMap::new(),
             heading: String::new(),
+            compiled: 0,
             has_dual_blending: device.features().contains(wgpu::Features::DUAL_SOURCE_BLENDING),
         }
     }
@@ -117,7 +120,7 @@ impl Pipelines {
         geometry: Geometry,
         shading: Shading,
         counts_overdraw: bool,
-    ) -> wgpu::RenderPipeline {
+    ) -> Result<wgpu::RenderPipeline, Error> {
         let is_dual =
             self.has_dual_blending && matches!(shading, Shading::Own(reading) if is_by_color(&reading));
         self.heading.clear();
@@ -132,7 +135,10 @@ impl Pipelines {
             source.map(|source| &source.wgsl),
             State::new(target, geometry, shading, is_dual, counts_overdraw),
         );
-        let is_same = |program: &Program| program.source.as_ref() == text;
+        let is_same = |program: &Program| match (&program.source, text) {
+            (Some(own), Some(text)) => own.upgrade().as_ref() == Some(text),
+            (own, text) => own.is_none() && text.is_none(),
+        };
         let known = self
             .programs
             .get(&self.heading)
@@ -140,35 +146,43 @@ impl Pipelines {
         if let Some((_, pipeline)) =
             known.and_then(|known| known.pipelines.iter().find(|made| made.0 == state))
         {
-            return pipeline.clone();
+            return Ok(pipeline.clone());
         }
 
+        let is_wanted =
+            |program: &Program| program.source.as_ref().is_none_or(|text| text.strong_count() > 0);
+        self.programs.values_mut().for_each(|programs| programs.retain(is_wanted));
         let programs = self.programs.entry(self.heading.clone()).or_default();
-        let index = programs.iter().position(is_same).unwrap_or_else(|| {
-            let module = link.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some("effects"),
-                source: wgpu::ShaderSource::Wgsl(shader::assemble(&self.heading, geometry, shading).into()),
-            });
-            programs.push(Program { source: text.cloned(), module, pipelines: Vec::new() });
-            programs.len() - 1
-        });
+        let index = programs.iter().position(is_same).unwrap_or(programs.len());
+        if index == programs.len() {
+            let source = wgpu::ShaderSource::Wgsl(shader::assemble(&self.heading, geometry, shading).into());
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some("effects"), source };
+            let module = link.attempt(|device| device.create_shader_module(descriptor))?;
+            programs.push(Program { source: text.map(Arc::downgrade), module, pipelines: Vec::new() });
+        }
         let mut groups = vec![
             Some(&self.frame_layout),
             Some(&self.pass_layouts[usize::from(target.multisampled_scene_depth)]),
         ];
         groups.extend(source.map(|source| Some(&source.layout)));
-        let layout = link.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups,
-            ..Default::default()
-        });
-        let pipeline = state.compile(&link.device, &programs[index].module, &layout, geometry, shading);
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
+        let pipeline = link.attempt(|device| {
+            state.compile(
+                device,
+                &programs[index].module,
+                &device.create_pipeline_layout(&layout),
+                geometry,
+                shading,
+            )
+        })?;
         link.spent.pipelines_compiled += 1;
+        self.compiled += 1;
         programs[index].pipelines.push((state, pipeline.clone()));
-        pipeline
+        Ok(pipeline)
     }
 
-    pub fn count(&self) -> usize {
-        self.programs.values().flatten().map(|program| program.pipelines.len()).sum()
+    pub fn compiled(&self) -> usize {
+        self.compiled
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::memory::bind_group;
 use super::pipelines::depth_state;
+use crate::Error;
 use crate::link::Link;
 
 /// A pipeline over the whole target.
@@ -21,24 +22,14 @@ impl Step {
     pub const fn new(wgsl: &'static [&'static str], entry: &'static str, color: wgpu::TextureFormat) -> Self {
         Self { wgsl, entry, color: Some(color), blend: None, depth: None, samples: 1 }
     }
-}
 
-#[derive(Default)]
-pub struct Steps(Vec<(Step, wgpu::RenderPipeline)>);
-
-impl Steps {
-    pub fn get(&mut self, link: &mut Link, step: Step) -> wgpu::RenderPipeline {
-        if let Some((_, pipeline)) =
-            self.0.iter().find(|(known, _)| known.entry == step.entry && *known == step)
-        {
-            return pipeline.clone();
-        }
-        let text = step.wgsl.concat() + include_str!("shaders/screen.wgsl");
-        let (label, source) = (Some(step.entry), wgpu::ShaderSource::Wgsl(text.into()));
-        let module = &link.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    fn compile(self, device: &wgpu::Device) -> wgpu::RenderPipeline {
+        let text = self.wgsl.concat() + include_str!("shaders/screen.wgsl");
+        let (label, source) = (Some(self.entry), wgpu::ShaderSource::Wgsl(text.into()));
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let target =
-            step.color.map(|format| Some(wgpu::ColorTargetState { blend: step.blend, ..format.into() }));
-        let pipeline = link.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            self.color.map(|format| Some(wgpu::ColorTargetState { blend: self.blend, ..format.into() }));
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,
             layout: None,
             vertex: wgpu::VertexState {
@@ -48,8 +39,8 @@ impl Steps {
                 buffers: &[],
             },
             primitive: Default::default(),
-            depth_stencil: step.depth.map(|format| depth_state(format, wgpu::CompareFunction::Always, true)),
-            multisample: wgpu::MultisampleState { count: step.samples, ..Default::default() },
+            depth_stencil: self.depth.map(|format| depth_state(format, wgpu::CompareFunction::Always, true)),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: label,
@@ -58,10 +49,24 @@ impl Steps {
             }),
             multiview_mask: None,
             cache: None,
-        });
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Steps(Vec<(Step, wgpu::RenderPipeline)>);
+
+impl Steps {
+    pub fn get(&mut self, link: &mut Link, step: Step) -> Result<wgpu::RenderPipeline, Error> {
+        if let Some((_, pipeline)) =
+            self.0.iter().find(|(known, _)| known.entry == step.entry && *known == step)
+        {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = link.attempt(|device| step.compile(device))?;
         link.spent.pipelines_compiled += 1;
         self.0.push((step, pipeline.clone()));
-        pipeline
+        Ok(pipeline)
     }
 
     pub fn count(&self) -> usize {

@@ -2,7 +2,6 @@
 
 mod births;
 mod blueprint;
-mod fault;
 mod forecast;
 mod frames;
 mod memory;
@@ -20,7 +19,6 @@ use std::sync::Arc;
 
 use brisance_sim::offload::{self, Journal, RemoteEffect};
 use brisance_sim::{EffectId, World};
-use fault::guarded;
 use pipelines::{General, Kits, Shader};
 use script::Script;
 use stay::{Stay, Tools};
@@ -72,7 +70,7 @@ impl Simulator {
             return Err(Error::Unsupported("room for six storage buffers in a shader"));
         }
         let link = Arc::new(Link::new(device, queue));
-        let (script, general) = guarded(&link, || {
+        let (script, general) = link.guarded(|| {
             let script = Script::new(device, queue)?;
             let general = General::new(&script);
             Ok((script, general))
@@ -111,7 +109,7 @@ impl Simulator {
             .chain(emitters.map(|emitter| Shader::Birth { emitter }))
             .chain(sprites.map(|sprite| Shader::View { sprite }));
         let Self { link, script, kits, .. } = self;
-        guarded(link, || {
+        link.guarded(|| {
             shaders.try_for_each(|shader| kits.get(programs, script)?.pipeline(shader, script).map(drop))
         })
     }
@@ -176,7 +174,7 @@ impl Simulator {
         work: impl FnOnce(&mut Self, &mut World) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if !self.is_lost {
-            match guarded(&self.link.clone(), || work(self, world)) {
+            match self.link.clone().guarded(|| work(self, world)) {
                 Err(Error::Lost) => self.is_lost = true,
                 result => return result,
             }

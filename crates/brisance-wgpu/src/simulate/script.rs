@@ -65,6 +65,7 @@ pub struct Script {
     pub layout: wgpu::BindGroupLayout,
     /// How many there have been.
     pub dispatches: u64,
+    most_groups: usize,
     commands: Vec<Command>,
     params: Vec<Packed>,
     words: Vec<u32>,
@@ -130,6 +131,8 @@ impl Script {
             blanks: blanks.collect::<Result<_, _>>()?,
             memory,
             dispatches: 0,
+            most_groups: (device.limits().max_compute_workgroups_per_dimension as usize)
+                .clamp(1, MOST_GROUPS),
             commands: Vec::new(),
             params: Vec::new(),
             words: Vec::new(),
@@ -147,7 +150,7 @@ impl Script {
         params: &Params,
         lanes: usize,
     ) {
-        let groups = lanes.div_ceil(LANES).clamp(1, MOST_GROUPS) as u32;
+        let groups = lanes.div_ceil(LANES).clamp(1, self.most_groups) as u32;
         let (pipeline, bindings) = (pipeline.clone(), bindings.clone());
         self.commands.push(Command::Dispatch { pipeline, bindings, params: self.params.len(), groups });
         self.params.push(params.pack());

@@ -136,8 +136,8 @@ impl Darkroom {
         step: Step,
         to: &wgpu::TextureView,
         layer: u32,
-    ) {
-        let pipeline = renderer.steps.get(&mut renderer.link, step);
+    ) -> Result<(), Error> {
+        let pipeline = renderer.steps.get(&mut renderer.link, step)?;
         self.groups.run(
             &renderer.link,
             &mut Canvas::fresh(to).begin(encoder),
@@ -145,6 +145,7 @@ impl Darkroom {
             &self.inputs,
             layer,
         );
+        Ok(())
     }
 
     /// Returns the sum of all levels, at the finest.
@@ -164,14 +165,14 @@ impl Darkroom {
                 (across, [film, (&finer).into()], &narrow),
                 (HALVE_COLUMNS, [Input::Unused, (&narrow).into()], &glow),
             ] {
-                let pipeline = steps.get(link, step);
+                let pipeline = steps.get(link, step)?;
                 self.groups.run(link, &mut Canvas::fresh(to).begin(encoder), &pipeline, &inputs, 0);
             }
             (finer, across, film) = (glow, HALVE_ROWS, Input::Unused);
         }
         let mut coarser: Option<&wgpu::TextureView> = None;
         for level in self.levels.iter().rev() {
-            let pipeline = steps.get(link, if coarser.is_some() { DOUBLE_GLOW } else { NO_GLOW });
+            let pipeline = steps.get(link, if coarser.is_some() { DOUBLE_GLOW } else { NO_GLOW })?;
             let inputs = coarser.map(|glow| [Input::Unused, Input::Unused, Input::Unused, glow.into()]);
             let (mut pass, weight) = (
                 Canvas { color: level.glow.as_ref(), ..Canvas::default() }.begin(encoder),

@@ -93,7 +93,7 @@ impl Stage {
         let target = self.target(scene);
         self.renderer.prepare(&target, materials, models, assets)?;
         for step in film::steps(scene).chain(scene.ground.map(|_| ground(&target))) {
-            self.renderer.steps.get(&mut self.renderer.link, step);
+            self.renderer.steps.get(&mut self.renderer.link, step)?;
         }
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Stage {
         let shape = Shape::new(frame.frame.camera.viewport, TextureFormat::Rgba8Unorm).copied();
         let mut encoder = self.encode(frame, &scene, assets)?;
         let picture = self.renderer.link.fit(&mut self.picture, "the picture", shape)?;
-        self.darkroom.finish(&mut self.renderer, &mut encoder, DEVELOP, &picture, 0);
+        self.darkroom.finish(&mut self.renderer, &mut encoder, DEVELOP, &picture, 0)?;
         self.renderer.link.queue.submit([encoder.finish()]);
         self.statistics = Statistics { draws: self.view.statistics().draws, ..self.renderer.link.spent };
         Ok(self.picture.insert(picture))
@@ -139,7 +139,7 @@ impl Stage {
         let light = self.renderer.link.fit(&mut self.light, "the picture's light", shape)?;
         for (layer, pixels) in (0..).zip(&mut self.lights).take(Developer::all(&scene).count()) {
             let mut encoder = self.renderer.link.device.create_command_encoder(&Default::default());
-            self.darkroom.finish(&mut self.renderer, &mut encoder, KEEP_LIGHT, &light, layer);
+            self.darkroom.finish(&mut self.renderer, &mut encoder, KEEP_LIGHT, &light, layer)?;
             self.renderer.link.queue.submit([encoder.finish()]);
             pixels.clear();
             self.readback.rows(&mut self.renderer.link, light.texture(), |row| {
@@ -215,7 +215,7 @@ impl Stage {
             let mut pass = canvas.begin(&mut encoder);
             if floor.is_some() {
                 let inputs = [&self.view.memory.eye, &self.view.memory.lamps, &self.floor].map(Into::into);
-                let pipeline = steps.get(link, ground(&target));
+                let pipeline = steps.get(link, ground(&target))?;
                 self.groups.run(link, &mut pass, &pipeline, &inputs, index);
             }
             drop(pass);

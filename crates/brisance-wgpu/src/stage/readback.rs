@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use crate::Error;
 use crate::link::Link;
 
-/// A larger texture is read in bands of at most this many bytes, well within any device's largest buffer.
-const BAND: u32 = 1 << 26;
+/// A larger texture is read in bands of at most this many bytes.
+const BAND: u64 = 1 << 26;
 
 #[derive(Default)]
 pub struct Readback(Option<wgpu::Buffer>);
@@ -21,9 +21,10 @@ impl Readback {
     ) -> Result<(), Error> {
         let used = texture.width() * texture.format().block_copy_size(None).unwrap_or(0);
         let stride = used.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        for y in (0..texture.height()).step_by((BAND / stride) as usize) {
+        let rows = (BAND.min(link.limits.max_buffer_size) as u32 / stride).max(1);
+        for y in (0..texture.height()).step_by(rows as usize) {
             link.check()?;
-            let height = (BAND / stride).min(texture.height() - y);
+            let height = rows.min(texture.height() - y);
             let size = stride * height;
             let buffer = link.reserve(
                 &mut self.0,

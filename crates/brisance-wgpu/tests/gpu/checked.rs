@@ -39,6 +39,13 @@ impl log::Log for Listener {
 /// Fails the test, as it is dropped, if anything has logged a warning or an error.
 pub struct Checked(Gpu);
 
+impl Checked {
+    /// Forgets those so far, which the test has provoked.
+    pub fn excuse_complaints(&self) {
+        COMPLAINTS.take();
+    }
+}
+
 impl Deref for Checked {
     type Target = Gpu;
 
@@ -64,15 +71,19 @@ pub fn gpu() -> Checked {
 
 /// The same, with other limits than the adapter's.
 pub fn gpu_with(limits: impl Into<Option<wgpu::Limits>>) -> Checked {
+    open(wgpu::Backends::VULKAN.with_env(), limits.into())
+}
+
+pub fn open(backends: wgpu::Backends, limits: Option<wgpu::Limits>) -> Checked {
     // Only the first test's call takes effect.
     _ = log::set_logger(&Listener);
     log::set_max_level(log::LevelFilter::Debug);
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-        backends: wgpu::Backends::VULKAN.with_env(),
+        backends,
         flags: wgpu::InstanceFlags::VALIDATION
             | wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL
             | wgpu::InstanceFlags::DEBUG,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
-    Checked(Gpu::open_with(instance, None, limits.into()).unwrap())
+    Checked(Gpu::open_with(instance, None, limits).unwrap())
 }

@@ -192,3 +192,15 @@ fn renderers_and_views_can_move_between_threads() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(Renderer, View, Stage)>();
 }
+
+#[test]
+fn a_picture_larger_than_any_buffer_is_read_back() {
+    let gpu =
+        gpu_with(wgpu::Limits { max_buffer_size: 1 << 16, ..wgpu::Limits::downlevel_webgl2_defaults() });
+    let (mut stage, mut sketch) = (Stage::new(&gpu.device, &gpu.queue), sketch(ColorSpace::Stored));
+    sketch.camera.viewport = [300, 201];
+    sketch.material([pass(Blend::Alpha)]);
+    scatter(&mut sketch, 20, 2.0);
+    stage.draw(sketch.frame(), &sketch.scene, &sketch).unwrap();
+    Tolerance::TIGHT.assert("in bands", stage.read().unwrap(), &sketch.draw());
+}

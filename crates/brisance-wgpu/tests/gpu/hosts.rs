@@ -2,143 +2,19 @@
 
 use brisance::effect::{Blend, ColorSpace};
 use brisance::{Camera, Image};
-use brisance_wgpu::wgpu::{self, TextureFormat, TextureUsages, TextureView};
-use brisance_wgpu::{Attachments, Error, Film, Gpu, Options, Renderer, Target, ToneMap, View};
+use brisance_wgpu::wgpu::{self, TextureFormat, TextureUsages};
+use brisance_wgpu::{Attachments, Error, Film, Options, Renderer, Target, ToneMap, View};
 use glam::{Mat4, Vec3};
 
 use crate::compare::Tolerance;
 use crate::features::{by_color, everything, scatter, sketch, textured};
+use crate::host::{Host, texture, texture_for, with_depth};
 use crate::sketch::{Stage as Sketch, pixel};
 use crate::{gpu, gpu_with};
 
 /// For targets that round to 8 bits after every blend, and before the first.
 const EIGHT_BITS: Tolerance = Tolerance { mean: 0.3, outliers: 0.005 };
 const SIZE: [u32; 2] = [160, 128];
-
-/// A game's attachments.
-struct Host<'a> {
-    gpu: &'a Gpu,
-    target: Target,
-    color: TextureView,
-    resolve: Option<TextureView>,
-    depth: Option<TextureView>,
-}
-
-fn texture(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, samples: u32) -> TextureView {
-    let usage = match samples {
-        _ if format.has_depth_aspect() => TextureUsages::TEXTURE_BINDING,
-        1 => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
-        _ => TextureUsages::empty(),
-    };
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: samples,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: TextureUsages::RENDER_ATTACHMENT | usage,
-        view_formats: &[],
-    };
-    gpu.device.create_texture(&descriptor).create_view(&Default::default())
-}
-
-impl<'a> Host<'a> {
-    fn new(gpu: &'a Gpu, target: Target, size: [u32; 2]) -> Self {
-        let Target { format, samples, .. } = target;
-        Self {
-            gpu,
-            target,
-            color: texture(gpu, size, format, samples),
-            resolve: (samples > 1).then(|| texture(gpu, size, format, 1)),
-            depth: target.depth.map(|format| texture(gpu, size, format, samples)),
-        }
-    }
-
-    /// A pass that starts from the sketches' background.
-    fn begin<'e>(&self, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
-        let decode = |value| {
-            if self.target.color_space == ColorSpace::Linear { ColorSpace::decode_srgb(value) } else { value }
-        };
-        let ([r, g, b], store) = ([0.2, 0.4, 0.6].map(|value| decode(value).into()), wgpu::StoreOp::Store);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }), store };
-        let far = wgpu::Operations { load: wgpu::LoadOp::Clear((!self.target.reversed_depth).into()), store };
-        let color = wgpu::RenderPassColorAttachment {
-            view: &self.color,
-            depth_slice: None,
-            resolve_target: self.resolve.as_ref(),
-            ops,
-        };
-        let depth =
-            |view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(far), stencil_ops: None };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: self.depth.as_ref().map(depth),
-            ..Default::default()
-        })
-    }
-
-    fn attachments(&self) -> Attachments<'_> {
-        Attachments { color: &self.color, resolve: self.resolve.as_ref(), depth: self.depth.as_ref() }
-    }
-
-    fn shown(&self) -> &TextureView {
-        self.resolve.as_ref().unwrap_or(&self.color)
-    }
-
-    /// Through [`Renderer::render`], which must not have to compile anything.
-    fn picture(&self, sketch: &Sketch, options: &Options) -> Image {
-        let (mut renderer, mut view) =
-            (Renderer::new(&self.gpu.device, &self.gpu.queue), View::new(self.target));
-        renderer.prepare(&self.target, sketch.frame().materials, sketch.frame().models, sketch).unwrap();
-        let prepared = renderer.pipelines_compiled();
-        renderer.upload(&mut view, sketch.frame(), options, sketch).unwrap();
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        drop(self.begin(&mut encoder));
-        renderer.render(&mut view, &mut encoder, &self.attachments()).unwrap();
-        assert_eq!(renderer.pipelines_compiled(), prepared);
-        self.read(encoder, self.shown())
-    }
-
-    fn read(&self, mut encoder: wgpu::CommandEncoder, view: &TextureView) -> Image {
-        let (texture, device) = (view.texture(), &self.gpu.device);
-        let bytes = texture.format().block_copy_size(None).unwrap();
-        let stride = (texture.width() * bytes).next_multiple_of(256);
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let size = u64::from(stride * texture.height());
-        let buffer = &device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        });
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
-        );
-        self.gpu.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
-        device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        let data = buffer.get_mapped_range(..);
-        Image::from_fn(texture.width(), texture.height(), |x, y| {
-            let texel = &data[(y * stride + x * bytes) as usize..];
-            let light = |at: usize| half::f16::from_le_bytes([texel[at], texel[at + 1]]).to_f32();
-            match texture.format() {
-                TextureFormat::Rgba16Float => {
-                    [0, 2, 4, 6].map(|at| (ColorSpace::encode_srgb(light(at)) * 255.0 + 0.5) as u8)
-                }
-                TextureFormat::Bgra8UnormSrgb => [texel[2], texel[1], texel[0], texel[3]],
-                _ => [texel[0], texel[1], texel[2], texel[3]],
-            }
-        })
-    }
-}
-
-fn with_depth(format: TextureFormat) -> Target {
-    Target { depth: Some(TextureFormat::Depth32Float), ..Target::new(format) }
-}
 
 /// As the software renderer shows what a host's target would hold.
 fn plain(mut sketch: Sketch) -> Sketch {
@@ -200,10 +76,38 @@ fn a_stage_needs_no_feature_and_no_more_than_webgl2() {
 
 #[test]
 fn several_samples_smooth_edges_and_change_nothing_else() {
-    let (gpu, sketch) = (gpu(), dim(ColorSpace::Linear));
+    assert_samples_smooth_edges(&gpu(), &Options::default());
+}
+
+#[test]
+fn on_opengl_several_samples_are_drawn_or_refused_but_never_blank() {
+    let (gpu, sketch) = (crate::checked::open(wgpu::Backends::GL, None), dim(ColorSpace::Linear));
+    let target = Target { samples: 4, ..with_depth(TextureFormat::Rgba16Float) };
+    let (mut renderer, mut view) = (Renderer::new(&gpu.device, &gpu.queue), View::new(target));
+    let mut host = Host::new(&gpu, target, SIZE);
+    // Its soft particles cannot fade there.
+    assert!(!crate::compare::is_blank(&host.picture(&sketch, &Options::default())));
+
+    renderer.upload(&mut view, sketch.frame(), &Options::default(), &sketch).unwrap();
+    host.depth =
+        target.depth.map(|format| texture_for(&gpu, SIZE, format, 4, TextureUsages::TEXTURE_BINDING));
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let refused = renderer.render(&mut view, &mut encoder, &host.attachments()).unwrap_err();
+    assert!(refused.to_string().contains("OpenGL"), "{refused}");
+    let lending = Target { multisampled_scene_depth: true, ..target };
+    assert!(matches!(renderer.prepare(&lending, &[], &[], &sketch), Err(Error::Unsupported(_))));
+    // Making that texture was itself an error of OpenGL's.
+    gpu.excuse_complaints();
+
+    let nothing_near = texture(&gpu, SIZE, TextureFormat::Depth32Float, 1);
+    assert_samples_smooth_edges(&gpu, &Options { scene_depth: Some(&nothing_near), ..Options::default() });
+}
+
+fn assert_samples_smooth_edges(gpu: &brisance_wgpu::Gpu, options: &Options) {
+    let sketch = dim(ColorSpace::Linear);
     let [single, smooth] = [1, 4].map(|samples| {
         let target = Target { samples, reversed_depth: true, ..with_depth(TextureFormat::Rgba16Float) };
-        Host::new(&gpu, target, SIZE).picture(&sketch, &Options::default())
+        Host::new(gpu, target, SIZE).picture(&sketch, options)
     });
     // What an edge passes through takes a colour between its neighbours'.
     let is_between = |x: u32, y: u32| {
@@ -322,10 +226,72 @@ fn attachments_that_do_not_fit_are_refused() {
     let (mut renderer, mut view) = (Renderer::new(&gpu.device, &gpu.queue), View::new(target));
     renderer.upload(&mut view, sketch.frame(), &Options::default(), &sketch).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    for host in [Host::new(&gpu, target, [16, 16]), Host::new(&gpu, Target::new(target.format), SIZE)] {
-        assert!(matches!(
-            renderer.render(&mut view, &mut encoder, &host.attachments()),
-            Err(Error::Usage(_))
-        ));
+    let (good, large) = (Host::new(&gpu, target, SIZE), Host::new(&gpu, target, [200, 200]));
+    let others = [
+        Host::new(&gpu, target, [16, 16]),
+        Host::new(&gpu, Target::new(target.format), SIZE),
+        Host::new(&gpu, with_depth(TextureFormat::Rgba8Unorm), SIZE),
+        Host::new(&gpu, Target { samples: 4, ..target }, SIZE),
+    ];
+    let mixed = [
+        Attachments { depth: large.depth.as_ref(), ..good.attachments() },
+        Attachments { depth: others[3].depth.as_ref(), ..good.attachments() },
+        Attachments { resolve: Some(&others[1].color), ..good.attachments() },
+    ];
+    for attachments in others.iter().map(Host::attachments).chain(mixed) {
+        assert!(matches!(renderer.render(&mut view, &mut encoder, &attachments), Err(Error::Usage(_))));
     }
+    let unreadable = texture_for(&gpu, SIZE, target.format, 1, TextureUsages::empty());
+    for source in [&good.color, &large.color, &unreadable, &others[3].color] {
+        let bent = renderer.distort(&mut view, &mut encoder, good.depth.as_ref(), source, &good.color);
+        assert!(matches!(bent, Err(Error::Usage(_))));
+    }
+    gpu.queue.submit([encoder.finish()]);
+}
+
+#[test]
+fn a_target_that_the_device_cannot_draw_to_is_an_error() {
+    let (gpu, sketch) = (gpu(), dim(ColorSpace::Linear));
+    let (device, queue) = pollster::block_on(gpu.adapter.request_device(&Default::default())).unwrap();
+    let (mut renderer, good) = (Renderer::new(&device, &queue), with_depth(TextureFormat::Rgba16Float));
+    let mut view = View::new(good);
+    for target in [
+        Target { format: TextureFormat::Rgba32Float, ..good },
+        Target { format: TextureFormat::Rgba8Uint, ..good },
+        Target { samples: 3, ..good },
+        Target { samples: 16, ..good },
+        Target { depth: Some(TextureFormat::Stencil8), ..good },
+    ] {
+        view.set_target(target);
+        let prepared = renderer.prepare(&target, sketch.frame().materials, &[], &sketch);
+        let uploaded = renderer.upload(&mut view, sketch.frame(), &Options::default(), &sketch);
+        assert!(
+            matches!((prepared, uploaded), (Err(Error::Refused(_)), Err(Error::Refused(_)))),
+            "{target:?}"
+        );
+        assert!(view.is_empty());
+    }
+}
+
+#[test]
+fn scene_depths_that_a_shader_cannot_read_are_an_error() {
+    let (gpu, sketch) = (gpu(), dim(ColorSpace::Linear));
+    let (mut renderer, mut view) =
+        (Renderer::new(&gpu.device, &gpu.queue), View::new(with_depth(TextureFormat::Rgba16Float)));
+    let mut lend = |format, usage| {
+        let depths = texture_for(&gpu, SIZE, format, 1, usage);
+        renderer.upload(
+            &mut view,
+            sketch.frame(),
+            &Options { scene_depth: Some(&depths), ..Options::default() },
+            &sketch,
+        )
+    };
+    assert!(matches!(lend(TextureFormat::Depth32Float, TextureUsages::empty()), Err(Error::Usage(_))));
+    // The view has its stencil too.
+    assert!(matches!(
+        lend(TextureFormat::Depth24PlusStencil8, TextureUsages::TEXTURE_BINDING),
+        Err(Error::Refused(_))
+    ));
+    assert_eq!(lend(TextureFormat::Depth32Float, TextureUsages::TEXTURE_BINDING), Ok(()));
 }

@@ -5,6 +5,7 @@ mod checked;
 mod compare;
 mod costs;
 mod features;
+mod host;
 mod hosts;
 mod pictures;
 mod shots;

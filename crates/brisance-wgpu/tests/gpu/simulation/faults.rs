@@ -106,3 +106,14 @@ fn a_world_outlives_its_simulator() {
         (5000, false, false)
     );
 }
+
+#[test]
+fn a_device_that_allows_few_groups_of_threads_does_all_the_work() {
+    let gpu = gpu_with(wgpu::Limits { max_compute_workgroups_per_dimension: 2, ..wgpu::Limits::default() });
+    let mut twins = super::twins::Twins::new(&gpu, Backend::Gpu);
+    let effect = twins.add(&super::effect(GROWING));
+    twins.spawn(effect, brisance::Spawn::default());
+    twins.run(2);
+    let verdict = twins.compare();
+    assert!(verdict.holds() && verdict.from_gpu == 10_000, "{verdict:?}");
+}

@@ -5,6 +5,7 @@ mod births;
 mod controls;
 mod faults;
 mod instances;
+mod memory;
 mod pictures;
 mod placement;
 mod twins;
