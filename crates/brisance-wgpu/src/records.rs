@@ -14,7 +14,8 @@ pub(crate) const RECORD_GROUP: u32 = 2;
 ///
 /// - `fn source_record(index: u32) -> array<u32, 8>`: the words of a
 ///   [`SpriteRecord`](brisance_sim::SpriteRecord). A vacant place gives zeros, and so has no size.
-/// - `fn source_count() -> u32`: how many records the batch has.
+/// - `fn source_has(index: u32) -> bool`: whether there is such a record. A ribbon asks for its neighbours, which
+///   may lie outside the draw, and then have an index that has wrapped.
 #[derive(Debug)]
 pub(crate) struct RecordSource {
     pub wgsl: Arc<str>,
@@ -44,6 +45,10 @@ pub struct GpuFrame<'a> {
     pub frame: Frame<'a>,
     /// Drawn after the frame's meshes and batches, in this order. Their styles are the frame's.
     pub(crate) batches: &'a [DeviceBatch],
+    /// The same again in slabs, for translucent meshes to be drawn between: each slab has a part of each batch.
+    pub(crate) slabs: &'a [DeviceBatch],
+    /// For each slab, the depth within which meshes come after it.
+    pub(crate) precedes: &'a [f32],
     pub(crate) on_device: usize,
 }
 
@@ -56,6 +61,6 @@ impl GpuFrame<'_> {
 
 impl<'a> From<Frame<'a>> for GpuFrame<'a> {
     fn from(frame: Frame<'a>) -> Self {
-        Self { frame, batches: &[], on_device: 0 }
+        Self { frame, batches: &[], slabs: &[], precedes: &[], on_device: 0 }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use brisance_raster::Scene;
-use brisance_raster::shared::{Meshes, Reading, Run};
+use brisance_raster::shared::{Meshes, Patch, Reading, Run};
 use brisance_sim::Frame;
 use bytemuck::{Pod, Zeroable};
 
@@ -13,8 +13,8 @@ use super::rigid::Rigids;
 use super::shader::{Geometry, Shading};
 use super::table::{Coat, Images, Table, Wearer, is_shared};
 use super::view::{Draw, Draws, Items};
-use crate::Error;
 use crate::records::DeviceBatch;
+use crate::{Error, GpuFrame};
 
 /// So many plain sprites in a row are worth a draw of their own, to keep the lean shader.
 const LONG_RUN: usize = 1 << 14;
@@ -79,7 +79,7 @@ pub struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub fn list(mut self, runs: &[Run], batches: &[DeviceBatch]) -> Result<(), Error> {
+    pub fn list(mut self, runs: &[Run], on_device: &GpuFrame) -> Result<(), Error> {
         self.fill_table()?;
         self.add_copies()?;
         let mut common =
@@ -89,8 +89,10 @@ impl<'a> Lister<'a> {
             ..Used::default()
         };
 
+        // A frame in slabs has no sprites of the CPU's, so its translucent meshes are its last runs.
+        let among_slabs = if on_device.slabs.is_empty() { &[][..] } else { &self.meshes.translucent };
         let mut pending = None;
-        for run in runs {
+        for run in &runs[..runs.len() - among_slabs.len()] {
             match *run {
                 Run::Faces(ref faces, pass) => {
                     self.flush(pending.take())?;
@@ -114,7 +116,7 @@ impl<'a> Lister<'a> {
         self.flush(pending)?;
         let mut shared = self.lists.materials.iter().flatten().filter(|used| used.first_pass.is_none());
         let mixed = Used { needs_full: shared.any(|used| used.needs_full), ..mixed };
-        batches.iter().try_for_each(|batch| self.add_device(batch, mixed))?;
+        self.add_all_on_device(on_device, among_slabs, mixed)?;
         for pass in &mut self.lists.passes {
             if let Some((span, pipeline)) = pass.span.take().zip(pass.pipeline.take()) {
                 self.draws.bending.push(Draw { pipeline, offset: pass.offset, items: Items::sprites(span) });
@@ -284,6 +286,21 @@ impl<'a> Lister<'a> {
         match draws.last_mut() {
             Some(Draw { items: Items::Faces(last), offset: same, .. }) if *same == offset => last.end = end,
             _ => draws.push(Draw { pipeline, offset, items: Items::Faces(start..end) }),
+        }
+        Ok(())
+    }
+
+    /// With translucent meshes among them, from far to near.
+    fn add_all_on_device(&mut self, frame: &GpuFrame, patches: &[Patch], mixed: Used) -> Result<(), Error> {
+        if patches.is_empty() {
+            return frame.batches.iter().try_for_each(|batch| self.add_device(batch, mixed));
+        }
+        let mut patches = patches.iter().peekable();
+        for (slab, &precedes) in frame.slabs.chunks(frame.batches.len()).zip(frame.precedes) {
+            while let Some(patch) = patches.next_if(|patch| patch.depth >= precedes) {
+                self.add_faces(patch.faces.clone(), patch.pass as usize)?;
+            }
+            slab.iter().try_for_each(|batch| self.add_device(batch, mixed))?;
         }
         Ok(())
     }

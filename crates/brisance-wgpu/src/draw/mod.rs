@@ -182,7 +182,7 @@ impl Renderer {
         assets: &dyn Assets,
         ground_level: Option<f32>,
     ) -> Result<(), Error> {
-        let GpuFrame { ref frame, batches, .. } = frame;
+        let (on_device, frame) = (&frame, &frame.frame);
         let (target, scene) = (view.uploaded_for, view.uploaded_for.scene());
         self.check(&target)?;
         check_size(frame.camera.viewport)?;
@@ -205,7 +205,7 @@ impl Renderer {
             counts_overdraw: options.overdraw,
             has_ground: ground_level.is_some(),
         };
-        lister.list(self.order.of(frame, &lens, &self.meshes), batches)?;
+        lister.list(self.order.of(frame, &lens, &self.meshes), on_device)?;
         view.memory.write_geometry(&mut self.link, frame.sprites, &self.lists, &self.rigids.instances)?;
 
         choose_lamps(frame, &scene, &lens, &mut self.lamps);

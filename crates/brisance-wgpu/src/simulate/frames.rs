@@ -79,7 +79,7 @@ impl Simulator {
         }
         let (frame, _) = world.last_frame();
         let frame = Frame { batches: if merges { &[] } else { frame.batches }, ..frame };
-        Ok(GpuFrame { frame, batches: &sprites.batches, on_device: sprites.reported })
+        Ok(sprites.beside(frame))
     }
 
     /// Returns whether the device's batches draw the CPU's sprites too.

@@ -11,6 +11,7 @@ mod pool;
 mod report;
 mod script;
 mod shaders;
+mod slabs;
 mod stay;
 mod view;
 

@@ -30,7 +30,8 @@ shared_constants! {
     BORN = 7;
     /// Two words.
     DROPPED = 8;
-    /// The words of a batch's draw: its arguments, and where its order starts.
+    /// The words of a batch's draw: its arguments, where its order starts, and how many records the whole batch
+    /// has before that, and in all.
     DRAW = 8;
     /// Set beside the run of a record that is joined to those with the same key.
     IN_STRAND = 1 << 31;
@@ -110,6 +111,9 @@ params! {
     item_runs,
     digits,
     shift,
+    /// In `rows`: the camera's forward, and then a list of so many depths.
+    cuts,
+    cut_count,
 }
 
 /// [`Params`] at a size that any device accepts as a dynamic offset.

@@ -75,7 +75,9 @@ general!(
     census,
     count_digits,
     scatter,
-    merge
+    merge,
+    count_behind,
+    cut_draws
 );
 
 /// One of an effect's own compute shaders.

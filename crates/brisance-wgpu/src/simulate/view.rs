@@ -15,9 +15,10 @@ use super::params::{DRAW, LANES, Packed, Params};
 use super::pipelines::{General, Kits, Shader};
 use super::pool::Pool;
 use super::script::{Bindings, Script, Use, bind_group};
+use super::slabs::Slabs;
 use super::stay::Stay;
-use crate::Error;
 use crate::records::{DeviceBatch, RecordSource};
+use crate::{Error, GpuFrame};
 
 /// The words of a record.
 const RECORD: usize = 8;
@@ -27,9 +28,11 @@ const SORTING_GROUPS: usize = 256;
 /// The memory in which one camera's GPU particles wait to be drawn. Keep one for each camera.
 #[derive(Debug, Default)]
 pub struct GpuSprites {
-    pub(super) batches: Vec<DeviceBatch>,
+    /// Whole, and then in slabs.
+    batches: Vec<DeviceBatch>,
+    slabs: Slabs,
     /// How many records its layers had at their last reports.
-    pub(super) reported: usize,
+    reported: usize,
     /// What this frame's shaders read of the CPU's: instance rows, and lists about runs and batches.
     rows: Vec<[u32; 4]>,
     params: Vec<Packed>,
@@ -59,11 +62,26 @@ struct Layer<'a> {
     params: Params,
 }
 
+/// Adds single words to the rows, and returns where they start.
+fn list(rows: &mut Vec<[u32; 4]>, words: &[u32]) -> usize {
+    let start = rows.len();
+    rows.resize(start + words.len().div_ceil(4), [0; 4]);
+    rows[start..].as_flattened_mut()[..words.len()].copy_from_slice(words);
+    start
+}
+
 impl GpuSprites {
     pub(super) fn clear(&mut self) {
         self.batches.clear();
         self.rows.clear();
+        self.slabs.precedes.clear();
         self.reported = 0;
+    }
+
+    pub(super) fn beside<'a>(&'a self, frame: Frame<'a>) -> GpuFrame<'a> {
+        let precedes = &self.slabs.precedes;
+        let (batches, slabs) = self.batches.split_at(self.batches.len() / (1 + precedes.len()));
+        GpuFrame { frame, batches, slabs, precedes, on_device: self.reported }
     }
 
     /// Returns whether its batches draw the CPU's sprites too.
@@ -102,7 +120,7 @@ impl GpuSprites {
                     uniforms: remote.uniforms,
                     rows,
                     slots,
-                    runs: self.list(remote.runs),
+                    runs: list(&mut self.rows, remote.runs),
                     keyed: remote.keyed.into(),
                     backwards: remote.backwards.into(),
                     ..stay.for_pool(sprite.pool, pool).1
@@ -111,14 +129,6 @@ impl GpuSprites {
             }
         }
         layers
-    }
-
-    /// Adds single words to the rows, and returns where they start.
-    fn list(&mut self, words: &[u32]) -> usize {
-        let start = self.rows.len();
-        self.rows.resize(start + words.len().div_ceil(4), [0; 4]);
-        self.rows[start..].as_flattened_mut()[..words.len()].copy_from_slice(words);
-        start
     }
 
     /// Sends the rows, and the parameters of each batch. Returns their buffers.
@@ -190,7 +200,7 @@ impl GpuSprites {
         viewer: &mut Viewer,
     ) -> Result<(), Error> {
         let Viewer { script, general, kits, .. } = viewer;
-        let (runs, batch_ends) = (self.list(remote.runs), self.rows.len());
+        let (runs, batch_ends) = (list(&mut self.rows, remote.runs), self.rows.len());
         let mut runs_before = 0;
         let mut split = |place: usize| {
             while remote.runs.get(runs_before).is_some_and(|&sprites| sprites as usize + runs_before < place)
@@ -202,9 +212,13 @@ impl GpuSprites {
         for batch in remote.batches {
             self.rows.push(bytemuck::cast([split(batch.sprites.start), split(batch.sprites.end)]));
         }
-        let draws =
-            (0..remote.batches.len()).map(|batch| Params { counts: batch * DRAW, ..Params::default() });
-        let [rows, params] = self.upload(draws, script)?;
+        self.slabs.plan(frame, remote.batches.len());
+        let (cuts, cut_count) = (self.rows.len(), self.slabs.cuts.len());
+        list(&mut self.rows, cast_slice(&frame.camera.forward));
+        list(&mut self.rows, cast_slice(&self.slabs.cuts));
+        let draws = remote.batches.len() * (1 + self.slabs.precedes.len());
+        let [rows, params] =
+            self.upload((0..draws).map(|draw| Params { counts: draw * DRAW, ..Params::default() }), script)?;
 
         let sum = |count: fn(&Pool) -> usize| {
             layers.iter().map(|layer| count(layer.pool) * layer.each).sum::<usize>()
@@ -212,7 +226,7 @@ impl GpuSprites {
         let (fed, likely) = (frame.sprites.len(), sum(Pool::lanes));
         let spare = (script.memory.most_words(self.records.as_ref()) / RECORD).saturating_sub(fed);
         let capacity = sum(Pool::longest).min(likely + SURGE as usize).min(spare.max(likely));
-        let mut len = remote.batches.len() * DRAW;
+        let mut len = draws * DRAW;
         let [starts, tiles, keys, item_runs, first_order, second_order] =
             [layers.len() + 1, SORTING_GROUPS * LANES, capacity, capacity, capacity + fed, capacity + fed]
                 .map(|words| (len, len += words).0);
@@ -263,11 +277,14 @@ impl GpuSprites {
                 (shared.input, shared.output) = (shared.output, first_order + second_order - shared.output);
             }
         }
-        let last = Params { rows: batch_ends, capacity: remote.batches.len(), ..shared };
+        let last = Params { rows: batch_ends, capacity: remote.batches.len(), cuts, cut_count, ..shared };
         script.dispatch(&general.merge, &bindings, &last, likely.max(fed));
+        for kernel in [&general.count_behind, &general.cut_draws].into_iter().filter(|_| cut_count > 0) {
+            script.dispatch(kernel, &bindings, &last, ((likely + fed) / 4).min(SORTING_GROUPS * LANES));
+        }
 
         let bind_group = self.bind(&general.ordered_source, vec![params, records, order.clone()], script);
-        for (index, batch) in remote.batches.iter().enumerate() {
+        for (index, batch) in remote.batches.iter().cycle().take(draws).enumerate() {
             let may_have = |material| batch.material.is_none_or(|own| own == material);
             self.batches.push(DeviceBatch {
                 material: batch.material,

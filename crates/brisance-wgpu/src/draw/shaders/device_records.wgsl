@@ -7,7 +7,7 @@ struct Input {
 
 fn record_at(input: Input, offset: i32) -> Record {
     let index = input.index + bitcast<u32>(offset);
-    if offset != 0 && index >= source_count() {
+    if offset != 0 && !source_has(index) {
         return Record();
     }
     let words = source_record(index);

@@ -17,8 +17,8 @@ fn kernel_uniform(index: u32) -> u32 {
     return source_params.uniforms[index / 4u][index % 4u];
 }
 
-fn source_count() -> u32 {
-    return source_params.room;
+fn source_has(index: u32) -> bool {
+    return index < source_params.room;
 }
 
 fn source_record(index: u32) -> array<u32, 8> {

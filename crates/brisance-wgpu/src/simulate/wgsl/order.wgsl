@@ -140,10 +140,53 @@ fn merge(thread: Thread) {
         // The CPU's records and the runs before its start, and before its end.
         let ends = rows[params.rows + batch];
         let start = ends.x + items_before_run(ends.y);
-        scratch[batch * DRAW] = 4u;
-        scratch[batch * DRAW + 1u] = ends.z + items_before_run(ends.w) - start;
-        scratch[batch * DRAW + 2u] = 0u;
-        scratch[batch * DRAW + 3u] = 0u;
-        scratch[batch * DRAW + 4u] = params.output + start;
+        let whole = vec2u(start, ends.z + items_before_run(ends.w));
+        write_draw(batch, whole, whole);
+    }
+}
+
+// Both are ranges of the merged order.
+fn write_draw(draw: u32, part: vec2u, batch: vec2u) {
+    var words = array(4u, part.y - part.x, 0u, 0u, params.output + part.x, part.x - batch.x, batch.y - batch.x);
+    for (var word = 0u; word < 7u; word++) {
+        scratch[draw * DRAW + word] = words[word];
+    }
+}
+
+// Each group counts, for each cut, the records that are behind it but not behind the one before.
+@compute @workgroup_size(LANES)
+fn count_behind(thread: Thread) {
+    atomicStore(&digit_counts[thread.lane], 0u);
+    workgroupBarrier();
+    let forward = bitcast<vec3f>(rows[params.cuts].xyz);
+    for (var record = first(thread); record < params.fed + item_count(); record += stride(thread)) {
+        if record < params.fed || (scratch[params.item_runs + record - params.fed] & ~IN_STRAND) < params.count {
+            let position = bitcast<vec3f>(vec3u(pool[record * 8u], pool[record * 8u + 1u], pool[record * 8u + 2u]));
+            var cut = 0u;
+            while cut < params.cut_count && dot(position, forward) <= bitcast<f32>(listed(params.cuts + 1u, cut)) {
+                cut++;
+            }
+            atomicAdd(&digit_counts[cut], 1u);
+        }
+    }
+    workgroupBarrier();
+    scratch[params.tiles + first(thread)] = atomicLoad(&digit_counts[thread.lane]);
+}
+
+// After the batches' own draws, writes one for each batch in each slab. It has as many groups as `count_behind`.
+@compute @workgroup_size(LANES)
+fn cut_draws(thread: Thread) {
+    let batches = params.capacity;
+    for (var draw = first(thread); draw < batches * (params.cut_count + 1u); draw += stride(thread)) {
+        var slab = vec2u();
+        for (var cut = 0u; cut <= draw / batches; cut++) {
+            slab.x = slab.y;
+            for (var group = 0u; group < thread.groups.x; group++) {
+                slab.y += scratch[params.tiles + group * DIGITS + cut];
+            }
+        }
+        let own = draw % batches * DRAW;
+        let whole = scratch[own + 4u] - params.output + vec2u(0u, scratch[own + 1u]);
+        write_draw(batches + draw, clamp(slab, whole.xx, whole.yy), whole);
     }
 }

@@ -4,8 +4,8 @@
 @group(2) @binding(1) var<storage, read> source_records: array<vec4u>;
 @group(2) @binding(2) var<storage, read> source_order: array<u32>;
 
-fn source_count() -> u32 {
-    return source_order[source_params.counts + 1u];
+fn source_has(index: u32) -> bool {
+    return source_order[source_params.counts + 5u] + index < source_order[source_params.counts + 6u];
 }
 
 fn source_record(index: u32) -> array<u32, 8> {

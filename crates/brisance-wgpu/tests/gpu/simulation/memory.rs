@@ -64,5 +64,5 @@ fn saves_spawns_and_removals_leave_nothing_behind() {
         .collect();
     let most = |rounds: &[Vec<u64>], kind: usize| rounds.iter().map(|round| round[kind]).max();
     let is_flat = |kind| held[0][kind] > 0 && most(&held[6..], kind) <= most(&held[..6], kind);
-assert!((0..held[0].len()).all(is_flat), "{held:?}");
+    assert!((0..held[0].len()).all(is_flat), "{held:?}");
 }

@@ -173,3 +173,31 @@ fn ten_thousand_instances_take_the_draws_of_ten() {
         }
     }
 }
+
+#[test]
+fn translucent_meshes_lie_among_the_sprites_as_on_the_cpu() {
+    let gpu = gpu();
+    let (mut studio, mut twins) = (Studio::new(&gpu), Twins::new(&gpu, Backend::Gpu));
+    let glass = "[layers.a]\nspawn.burst = 1\ncolor = [0, 1, 0, 0.7]\nmesh = { model = 'builtin:chunk', scale = 0.6 }";
+    let glass = twins.add(&effect(glass));
+    [-3.5, -1.0, 1.0, 3.5].into_iter().for_each(|z| _ = twins.spawn(glass, Spawn::at([z / 8.0, 0.0, z])));
+    // The GPU takes a mesh's depth from its origin and the CPU from its faces, so no sprite lies between the two.
+    let cloud = |name, sprite| {
+        let sheets = "offset = '[rand(-1, 1), rand(-1, 1), choose(1, -2, 1, 0, 1, 2)]'";
+        cloud(name, sprite).replace("shape = { sphere = 1.5 }", sheets).replace("on_sphere()", "[0, 0, 0]")
+    };
+    let bystander = twins.add(&effect(&cloud("a", "order = 'depth'")));
+    twins.both(|world| world.set_backend(bystander, Backend::Cpu));
+    twins.spawn(bystander, Spawn::at([0.0, 1.0, -0.1]));
+    let cases =
+        [cloud("a", "order = 'depth'"), cloud("a", "ribbon = {}") + &cloud("b", "blend = 'multiply'")];
+    for (index, text) in cases.iter().enumerate() {
+        let effect = twins.add(&effect(text));
+        twins.spawn(effect, Spawn::default());
+        twins.run(10);
+        for z in [6.0, -6.0] {
+            studio.compare(&format!("among glass {index} {z}"), &mut twins, &camera(z), &Filter::default());
+        }
+        twins.both(|world| world.remove(effect));
+    }
+}
