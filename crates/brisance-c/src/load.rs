@@ -166,7 +166,7 @@ impl Load {
     /// # Safety
     /// Its pointers are null, or as their comments say.
     unsafe fn loader(&self) -> Outcome<brisance::Loader> {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that each pointer is null or leads to as many items as its count says.
         let (paths, memory, asset_paths, files) = unsafe {
             (
                 list(self.paths, self.path_count, "paths")?,
@@ -183,7 +183,7 @@ impl Load {
             loader = loader.source(files.clone().map_or(path.into(), |files| Source::host(files, path)));
         }
         for file in memory {
-            // SAFETY: the caller's promise.
+            // SAFETY: the caller promises that a file's bytes are null or `size` long, and they are copied before it returns.
             let bytes = unsafe { list(file.bytes.cast::<u8>(), file.size, "bytes") }?;
             loader = loader.source(Source::memory(file.name.needed("name")?, bytes));
         }
@@ -218,7 +218,7 @@ pub unsafe extern "C" fn brisance_library_load_with(
     out: Option<&mut MaybeUninit<*mut Library>>,
 ) -> Status {
     call(|| {
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller makes the same promise about the pointers as `loader` asks for.
         let loader = unsafe { given(load, "load")?.loader() }?;
         answer(out, || insert(LibraryState::new(loader.load()?)))
     })

@@ -223,7 +223,7 @@ impl Spawn {
         };
         spawn = if self.has_seed { spawn.seed(self.seed) } else { spawn };
         spawn = if self.keep { spawn.keep() } else { spawn };
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller promises that each list is null or as long as its count.
         let (params, overrides) = unsafe {
             (
                 list(self.params, self.param_count, "params")?,
@@ -255,7 +255,7 @@ pub unsafe extern "C" fn brisance_world_spawn(
 ) -> Status {
     ask_world(world, Some(out.unwrap_or(&mut MaybeUninit::uninit())), |state| {
         let (id, compiled) = live_effect(&state.world, effect)?;
-        // SAFETY: the caller's promise.
+        // SAFETY: the caller makes the same promise about the lists as `checked` asks for.
         let spawn = unsafe { given(spawn, "spawn")?.checked(compiled.effect()) }?;
         match state.world.spawn(id, spawn) {
             InstanceId::NONE => Err(Status::Exhausted.because("the effect has too many instances")),

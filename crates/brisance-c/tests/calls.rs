@@ -20,14 +20,17 @@ direction = [1, 0, 0]
 speed = 0.05
 sprite = {}";
 
-fn smoking(position: Point) -> (*mut World, Instance) {
+fn smoke() -> *mut Library {
     let file = MemoryFile { name: c"smoke.fx.toml".into(), bytes: SMOKE.as_ptr().cast(), size: SMOKE.len() };
     // SAFETY: a load of zeros has no pointers, and then gets a list of one.
-    let library = get(|out| unsafe {
+    get(|out| unsafe {
         let load = Load { memory: &file, memory_count: 1, files: null(), ..std::mem::zeroed() };
         brisance_library_load_with(Some(&load), out)
-    });
-    let world = get(|out| brisance_world_create(None, out));
+    })
+}
+
+fn smoking(position: Point) -> (*mut World, Instance) {
+    let (library, world) = (smoke(), get(|out| brisance_world_create(None, out)));
     let effect = get(|out| brisance_world_add_effect(world, library, c"smoke".into(), out));
     assert_eq!(brisance_library_destroy(library), Status::Ok);
     // SAFETY: the spawn has no lists.
@@ -99,4 +102,33 @@ fn a_handle_stays_dead_when_its_place_is_used_again() {
         );
     }
     assert_eq!(brisance_snapshot_destroy(kept), Status::Ok);
+}
+
+#[test]
+fn what_is_removed_reloaded_or_destroyed_is_freed() {
+    let (lasting, library) = (smoking(Point::default()).0, smoke());
+    let round = || {
+        let (passing, snapshot) = (smoking(Point::default()).0, get(|out| brisance_snapshot_create(out)));
+        for world in [lasting, passing] {
+            let effect = get(|out| brisance_world_add_effect(world, library, c"smoke".into(), out));
+            // SAFETY: the spawn has no lists.
+            get(|out| unsafe {
+                brisance_world_spawn(world, effect, Some(&brisance_spawn_at(Point::default())), out)
+            });
+            assert_eq!(brisance_world_update(world, 1.0), Status::Ok);
+            let camera =
+                get(|out| brisance_camera_look_at(world, [0.0, 0.0, 5.0].into(), Point::default(), out));
+            assert!(
+                get(|out| brisance_world_frame_vertices(world, Some(&camera), None, out)).vertex_count > 0
+            );
+            get(|out| brisance_effect_layer(world, effect, 0, out));
+            get(|out| brisance_library_reload(library, out));
+            get(|out| brisance_library_entries(library, out));
+            assert_eq!(brisance_world_snapshot(world, snapshot), Status::Ok);
+            assert_eq!(brisance_world_remove_effect(world, effect), Status::Ok);
+        }
+        assert_eq!([brisance_world_destroy(passing), brisance_snapshot_destroy(snapshot)], [Status::Ok; 2]);
+    };
+    (0..20).for_each(|_| round());
+    assert_eq!(allocation_counter::measure(|| (0..50).for_each(|_| round())).bytes_current, 0);
 }
