@@ -1,6 +1,6 @@
 //! What tells that a library's files on disk have changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -25,8 +25,10 @@ impl Stamps {
         let places = loaded.entries.iter().flat_map(|entry| entry.extents());
         let places = places.chain(loaded.diagnostics.iter().map(|diagnostic| &diagnostic.location));
         let names = places.map(|place| place.file()).chain(loaded.assets.files().map(|file| file.name()));
+        // Paths are slow to hash, and most names come many times.
+        let mut seen = HashSet::new();
         // The parent of an archive's member may be the archive.
-        for name in names {
+        for name in names.filter(|name| seen.insert(*name)) {
             for path in Path::new(name).ancestors() {
                 if !self.add(path) || path.is_dir() {
                     break;
