@@ -1,15 +1,23 @@
 # Builds the libraries with cargo. Install them, or use this folder with add_subdirectory.
 cmake_minimum_required(VERSION 3.20)
 
-get_filename_component(workspace "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
-file(STRINGS "${workspace}/Cargo.toml" version REGEX "^version = ")
-string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
-project(Brisance VERSION ${version} DESCRIPTION "A particle and explosion effects engine" LANGUAGES C)
+find_program(BRISANCE_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
+function(ask_cargo answer)
+  execute_process(COMMAND "${BRISANCE_CARGO}" ${ARGN} WORKING_DIRECTORY "${CMAKE_CURRENT_LIST_DIR}"
+    OUTPUT_VARIABLE text OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${answer} "${text}" PARENT_SCOPE)
+endfunction()
+
+# This folder is in the repository's workspace, or is a published crate by itself.
+ask_cargo(manifest locate-project --workspace --message-format plain)
+get_filename_component(workspace "${manifest}" DIRECTORY)
+ask_cargo(id pkgid)
+string(REGEX MATCH "[#@]([0-9]+\\.[0-9]+\\.[0-9]+)" version "${id}")
+project(Brisance VERSION ${CMAKE_MATCH_1} DESCRIPTION "A particle and explosion effects engine" LANGUAGES C)
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-find_program(BRISANCE_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
 set(target_dir "$ENV{CARGO_TARGET_DIR}")
 if(NOT target_dir)
   set(target_dir "${workspace}/target")

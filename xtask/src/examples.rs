@@ -1,10 +1,12 @@
 //! Builds and runs the examples for Rust, C and Bevy, without a window.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
+
+use crate::process::{cargo, expect, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,29 +61,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Step::Bevy => bevy(&screenshot)?,
         }
     }
-    Ok(())
-}
-
-fn cargo(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.args(arguments);
-    command
-}
-
-/// Its standard output. Its errors are shown as they come.
-fn output(command: &mut Command) -> Result<String> {
-    eprintln!("== {command:?}");
-    let output = command.stderr(Stdio::inherit()).output();
-    let output = output.with_context(|| format!("cannot run {:?}", command.get_program()))?;
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    ensure!(output.status.success(), "{command:?} failed:\n{text}");
-    Ok(text)
-}
-
-fn expect(command: &mut Command, words: &str) -> Result<()> {
-    let text = output(command)?;
-    ensure!(text.contains(words), "{command:?} did not say `{words}`:\n{text}");
-    println!("{}", text.lines().last().unwrap_or_default());
     Ok(())
 }
 

@@ -5,7 +5,9 @@ mod corpus;
 mod docs;
 mod examples;
 mod header;
+mod package;
 mod pictures;
+mod process;
 
 use clap::Parser;
 
@@ -24,6 +26,8 @@ enum Task {
     Examples(examples::Arguments),
     /// Rewrites the C header.
     Header,
+    /// Packs every crate, installs the command from the packages and from git, and runs it.
+    Package(package::Arguments),
     /// Redraws the manual's gallery of built-in effects.
     Pictures,
 }
@@ -36,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         Task::Docs => docs::run(),
         Task::Examples(arguments) => examples::run(&arguments),
         Task::Header => header::run(),
+        Task::Package(arguments) => package::run(&arguments),
         Task::Pictures => pictures::run(),
     }
 }

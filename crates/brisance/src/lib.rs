@@ -69,8 +69,10 @@
 //! | `gpu` | drawing and simulation on a wgpu device | off |
 //! | `nebula` | the reader of Nebula2's scenes | on |
 //! | `ogre` | the reader of Ogre's particle scripts | on |
+//! | `oolite` | the reader of Oolite's explosions and packs | on |
 //! | `render` | the software renderer, and picture files | on |
 //! | `schema` | the JSON Schema of native files, for tools | off |
+//! | `torque` | the reader of Torque's datablocks and DTS models | on |
 
 pub mod convert;
 mod library;
@@ -94,28 +96,3 @@ pub use brisance_sim::*;
 pub use brisance_wgpu as gpu;
 pub use library::{Builtin, Error, Library, Loader, Reload, builtin_source};
 pub use staging::WriteError;
-
-/// The manual's Rust examples.
-#[cfg(all(doctest, feature = "ogre", feature = "render"))]
-mod manual {
-    #[cfg(feature = "gpu")]
-    #[doc = include_str!("../../../docs/gpu.md")]
-    struct Gpu;
-    #[cfg(feature = "gpu")]
-    #[doc = include_str!("../../../docs/gpu-simulation.md")]
-    struct GpuSimulation;
-    #[doc = include_str!("../../../docs/files.md")]
-    struct Files;
-    #[doc = include_str!("../../../docs/scaling.md")]
-    struct Scaling;
-    #[doc = include_str!("../../../docs/start-rust.md")]
-    struct Start;
-    #[doc = include_str!("../../../docs/time.md")]
-    struct Time;
-    #[doc = include_str!("../../../docs/library.md")]
-    struct Library;
-    #[doc = include_str!("../../../docs/ogre.md")]
-    struct Ogre;
-    #[doc = include_str!("../../../docs/rendering.md")]
-    struct Rendering;
-}
