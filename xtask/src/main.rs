@@ -1,6 +1,8 @@
 //! Development tasks. Run them with `cargo xtask`.
 
 mod bench;
+#[cfg(unix)]
+mod commands;
 mod corpus;
 mod docs;
 mod examples;
@@ -16,6 +18,9 @@ use clap::Parser;
 enum Task {
     /// Times Brisance beside Ogre 14, and prints the tables of docs/performance.md.
     Bench(bench::Arguments),
+    /// Times the commands, and takes their peak memory, on a small input, a large one and ten times that.
+    #[cfg(unix)]
+    BenchCommands(commands::Arguments),
     /// Times what the C interface adds to a frame, a snapshot, ready vertices and the controls.
     BenchRuntime,
     /// Checks every dialect against real effect files, and against figures recorded from their engines.
@@ -35,6 +40,8 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
+        #[cfg(unix)]
+        Task::BenchCommands(arguments) => commands::run(&arguments),
         Task::BenchRuntime => bench::runtime(),
         Task::Corpus(arguments) => corpus::run(&arguments),
         Task::Docs => docs::run(),
