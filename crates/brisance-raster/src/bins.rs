@@ -75,11 +75,10 @@ impl Bins {
 /// The draw of one of a run's items, and the corners of a rectangle of pixels around it.
 #[inline]
 fn locate(stock: &Stock, run: &Run, index: usize) -> Option<(Draw, [Vec2; 2])> {
-    let Stock { frame, view, pipelines, meshes, .. } = *stock;
+    let Stock { frame, view, pipelines, .. } = *stock;
     let (kind, pipeline, bounds) = match *run {
         Run::Faces(_, pass) => {
-            let points = meshes.corners(index).map(|corner| corner.point);
-            (Kind::Face, pipelines.first_mesh_pass + pass, triangle::outline(view, points)?.bounds())
+            (Kind::Face, pipelines.first_mesh_pass + pass, triangle::bounds(stock, index)?)
         }
         Run::Sprites { pass, .. } => {
             let record = &frame.sprites[index];

@@ -14,9 +14,10 @@ use crate::lanes::{Colors, LANES, each_channel, load, splat, store};
 use crate::pipeline::Pipeline;
 use crate::primitive::Primitive;
 use crate::reading::Over;
-use crate::sampler::{Detail, Sampler, Taps};
+use crate::sampler::{Detail, Sampler};
 use crate::scan::{Group, MAX_GROUPS, scan};
 use crate::surroundings::Surroundings;
+use crate::taps::Taps;
 use crate::texture::FULL;
 use crate::tile::Tile;
 
@@ -70,10 +71,9 @@ impl<'a, S: Simd> Filler<'a, S> {
         }
         let (simd, ceiling) = (self.simd, self.ceiling);
         let sampler = pipeline.stages.first().and_then(|stage| stage.sampler.as_ref());
-        let rows = primitive.outline.rows(tile.origin);
+        let rows = primitive.outline.rows(tile);
         for first in rows.clone().step_by(LANES) {
-            let groups =
-                scan(simd, primitive, tile.origin, first..rows.end.min(first + LANES), &mut self.groups);
+            let groups = scan(simd, primitive, tile, first..rows.end.min(first + LANES), &mut self.groups);
             test_depth(tile, primitive, pipeline.depth_test, groups);
             soften(self.around, primitive, softness, groups);
             match (pipeline.simple, sampler) {
@@ -139,9 +139,7 @@ fn sample<S: Simd>(
     if primitive.divisor.is_none()
         && let Detail { level, blend: None } = sampler.detail(primitive.footprint(0.0, 0.0))
     {
-        for (group, taps) in groups.iter().zip(taps.iter_mut()) {
-            *taps = sampler.taps(level, group.uv(primitive));
-        }
+        sampler.all_taps(level, [primitive.u, primitive.v], groups, taps);
         for (taps, texels) in taps[..groups.len()].iter().zip(texels) {
             *texels = taps.read(level);
         }

@@ -87,8 +87,9 @@ impl Ground {
         };
         let (level, centre, shade) =
             (centre.y, Vectors::splat(simd, centre), Colors::splat(simd, shade.into()));
+        let window = tile.window;
         for (row, column) in
-            (0..TILE).flat_map(|row| (0..TILE).step_by(LANES).map(move |column| (row, column)))
+            (0..TILE).flat_map(|row| window.columns(row).step_by(LANES).map(move |column| (row, column)))
         {
             let (at, columns, row) = (row * STRIDE + column, lane_numbers(simd) + column as f32, row as f32);
             let (depth, point) = around.rays.meet_level(columns, row, level);

@@ -6,8 +6,8 @@ use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use glam::{DVec4, Vec2, Vec4, Vec4Swizzles};
 
-use crate::lanes::{LANES, lane_numbers, splat};
-use crate::tile::TILE;
+use crate::lanes::{LANES, lane_numbers, load};
+use crate::tile::{TILE, Tile};
 use crate::view::View;
 
 /// A quad's corners, and one more for each plane that cuts it.
@@ -68,11 +68,11 @@ impl Outline {
         self.corners[1..self.len].iter().fold([self.corners[0]; 2], widen)
     }
 
-    /// The rows that it may cover, within the tile at `origin`.
+    /// The rows that it may cover, within a tile's window.
     #[inline(always)]
-    pub fn rows(&self, origin: Vec2) -> Range<usize> {
-        let [low, high] = self.bounds();
-        let row = |y: f32| (y - origin.y - 0.5).ceil().clamp(0.0, TILE as f32) as usize;
+    pub fn rows(&self, tile: &Tile) -> Range<usize> {
+        let ([low, high], [first, end]) = (self.bounds(), tile.window.rows);
+        let row = |y: f32| (y - tile.origin.y - 0.5).ceil().max(first).min(end) as usize;
         row(low.y)..row(high.y)
     }
 
@@ -81,12 +81,13 @@ impl Outline {
     pub fn spans<S: Simd>(
         &self,
         simd: S,
-        origin: Vec2,
+        Tile { origin, window, .. }: &Tile,
         first_row: usize,
         clockwise: bool,
     ) -> [[i32; LANES]; 2] {
         let y = lane_numbers(simd) + (origin.y + first_row as f32 + 0.5);
-        let (mut start, mut end) = (splat(simd, 0.0), splat(simd, TILE as f32));
+        let (mut start, mut end) =
+            (load(simd, &window.starts, first_row), load(simd, &window.ends, first_row));
         let mut from = self.corners[self.len - 1];
         for &to in &self.corners[..self.len] {
             let descends = from.y < to.y;

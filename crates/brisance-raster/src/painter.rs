@@ -16,7 +16,7 @@ use crate::threads::Place;
 use crate::tile::Tile;
 use crate::triangle::Triangle;
 use crate::view::View;
-use crate::{Scene, ribbon, rich, sprite};
+use crate::{Scene, edges, ribbon, rich, sprite};
 
 /// How many sprites go through each step of setting up together, so that their cache misses and divisions overlap.
 const FETCH: usize = 32;
@@ -30,6 +30,13 @@ pub struct Stock<'a> {
     pub pipelines: &'a Pipelines,
     pub meshes: &'a Meshes,
     pub lamps: &'a [Lamp],
+}
+
+impl Stock<'_> {
+    /// Whether some pixels may be sampled several times.
+    pub fn smooths_edges(&self) -> bool {
+        self.scene.smooth_edges && !self.meshes.solid.is_empty()
+    }
 }
 
 /// What all the tiles of a frame share.
@@ -48,12 +55,14 @@ pub struct Job<'a> {
 pub struct Painter {
     /// One for each of a job's developers.
     pub tiles: [Box<Tile>; 2],
+    /// For the further samples around edges.
+    spare: Box<Tile>,
     pixels: Box<Pixels>,
 }
 
 impl Painter {
     pub fn new() -> Self {
-        Self { tiles: [Tile::new(), Tile::new()], pixels: Box::new([[0; 4]; _]) }
+        Self { tiles: [Tile::new(), Tile::new()], spare: Tile::new(), pixels: Box::new([[0; 4]; _]) }
     }
 
     /// The pixels of a tile that depends on no other.
@@ -75,10 +84,16 @@ impl Painter {
 
     /// Leaves colours of the scene's space in its tiles.
     pub fn draw(&mut self, job: &Job, place: Place) {
+        let origin = Vec2::new(place.left as f32, place.top as f32);
+        let edges = edges::window(job, place.number, origin);
         for (tile, developer) in self.tiles.iter_mut().zip(job.developers) {
-            tile.origin = Vec2::new(place.left as f32, place.top as f32);
-            tile.clear(developer.clear);
-            dispatch!(job.level, simd => draw(simd, job, place.number, tile));
+            sample(job, place.number, origin, developer, tile);
+            let Some(window) = edges else { continue };
+            self.spare.window = window;
+            for (count, offset) in (1..).zip(edges::OFFSETS) {
+                sample(job, place.number, origin + offset, developer, &mut self.spare);
+                edges::average(tile, count, &self.spare);
+            }
         }
     }
 
@@ -91,6 +106,13 @@ impl Painter {
         dispatch!(job.level, simd => pack(simd, &self.tiles[0].colors, over_grey, &mut self.pixels));
         &self.pixels
     }
+}
+
+/// Draws a tile's window with one sample in each pixel.
+fn sample(job: &Job, number: usize, origin: Vec2, developer: &Developer, tile: &mut Tile) {
+    tile.origin = origin;
+    tile.clear(developer.clear);
+    dispatch!(job.level, simd => draw(simd, job, number, tile));
 }
 
 #[inline(always)]

@@ -16,7 +16,7 @@ use crate::texture::TextureCache;
 use crate::threads::{Strips, Threads};
 use crate::tile::TILE;
 use crate::view::View;
-use crate::{Assets, DrawError, Light, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, Scene, check_size};
+use crate::{Assets, DrawError, Light, MAX_CANVAS_PIXELS, MAX_FRAGMENTS, Scene, check_size, edges};
 
 /// Draws frames on the CPU. It keeps its textures and working memory from one frame to the next.
 pub struct Renderer {
@@ -104,7 +104,8 @@ impl Renderer {
         self.threads.each(&mut self.bins, |index, bins| {
             bins.sort(&stock, runs, index * share..(index + 1) * share);
         });
-        if self.bins.iter().map(|bins| bins.fragments).sum::<u64>() > MAX_FRAGMENTS {
+        let samples = if stock.smooths_edges() { 1 + edges::OFFSETS.len() as u64 } else { 1 };
+        if self.bins.iter().map(|bins| bins.fragments).sum::<u64>() * samples > MAX_FRAGMENTS {
             return Err(DrawError::Overdraw);
         }
 

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use glam::Vec2;
 
 use crate::lanes::{Floats, LANES, lane_numbers, splat};
 use crate::primitive::{Band, Primitive};
-use crate::tile::{STRIDE, TILE};
+use crate::tile::{STRIDE, TILE, Tile};
 
 /// The most groups in a strip.
 pub const MAX_GROUPS: usize = TILE;
@@ -56,11 +55,11 @@ impl<S: Simd> Group<S> {
 pub fn scan<'a, S: Simd>(
     simd: S,
     primitive: &Primitive,
-    origin: Vec2,
+    tile: &Tile,
     rows: Range<usize>,
     groups: &'a mut [Group<S>; MAX_GROUPS],
 ) -> &'a mut [Group<S>] {
-    let [starts, ends] = primitive.outline.spans(simd, origin, rows.start, primitive.clockwise);
+    let [starts, ends] = primitive.outline.spans(simd, tile, rows.start, primitive.clockwise);
     let mut count = 0;
     for ((row, mut column), end) in rows.zip(starts).zip(ends) {
         let (mut columns, limit) = (lane_numbers(simd) + column as f32, splat(simd, end as f32));

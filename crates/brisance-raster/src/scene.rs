@@ -25,6 +25,9 @@ pub struct Scene {
     /// Whether sprites and ribbons less than two pixels thick shade each pixel by how much of it they cover.
     /// If not they vanish and sparkle between pixel centres, as they do on a GPU.
     pub smooth_thin: bool,
+    /// Whether the pixels around solid meshes are the mean of five samples, which smooths their edges.
+    /// It is off by default, and the GPU's renderer ignores it.
+    pub smooth_edges: bool,
     /// Exposure, bloom and tone mapping. The default scene has no bloom.
     pub film: Film,
 }
@@ -40,6 +43,7 @@ impl Default for Scene {
             key_share: 0.6,
             ground: None,
             smooth_thin: true,
+            smooth_edges: false,
             film: Film::CRISP,
         }
     }

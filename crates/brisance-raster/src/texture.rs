@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use brisance_effect::{ColorSpace, Image, Wrap};
 
+use crate::Assets;
+
 /// What a channel holds for 1.
 pub const FULL: f32 = 65_535.0;
 /// Levels with a longer side are left out, to bound memory.
 const MAX_SIDE: usize = 4096;
 
 type Texel = [u16; 4];
-
-use crate::Assets;
 
 /// All that is worked into a texture's texels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,20 +83,25 @@ impl Texture {
 
 /// Averages the two or three texels each way that make up each texel of the next level.
 fn shrink(from: [usize; 2], to: [usize; 2], texel: impl Fn(usize, usize) -> Texel) -> Vec<Texel> {
-    let sources =
-        |axis: usize, place: usize| place * from[axis] / to[axis]..(place + 1) * from[axis] / to[axis];
-    let average = |index: usize| {
-        let (columns, rows) = (sources(0, index % to[0]), sources(1, index / to[0]));
-        let count = (columns.len() * rows.len()) as u32;
-        let mut sums = [count / 2; 4];
-        for y in rows {
-            for x in columns.clone() {
-                sums.iter_mut().zip(texel(x, y)).for_each(|(sum, channel)| *sum += u32::from(channel));
+    let [columns, rows] = [0, 1].map(|axis| {
+        let start = |place: usize| place * from[axis] / to[axis];
+        (0..to[axis]).map(|place| start(place)..start(place + 1)).collect::<Vec<_>>()
+    });
+    let mut texels = Vec::with_capacity(to[0] * to[1]);
+    for rows in &rows {
+        texels.extend(columns.iter().map(|columns| {
+            let count = (columns.len() * rows.len()) as u32;
+            let mut sums = [count / 2; 4];
+            for y in rows.clone() {
+                for x in columns.clone() {
+                    sums.iter_mut().zip(texel(x, y)).for_each(|(sum, channel)| *sum += u32::from(channel));
+                }
             }
-        }
-        sums.map(|sum| (sum / count) as u16)
-    };
-    (0..to[0] * to[1]).map(average).collect()
+            // Division by a constant is far quicker.
+            sums.map(|sum| if count == 4 { sum / 4 } else { sum / count } as u16)
+        }));
+    }
+    texels
 }
 
 impl Level {

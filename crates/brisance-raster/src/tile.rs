@@ -1,5 +1,7 @@
 //! The floating-point target of one square of the picture.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use glam::Vec2;
 
@@ -33,9 +35,42 @@ impl Channels {
     }
 }
 
+/// The pixels of a tile that are drawn, as one span of columns in each row.
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The first row that has any, and the one after the last.
+    pub rows: [f32; 2],
+    /// Padded like a channel's row.
+    pub starts: [f32; STRIDE],
+    pub ends: [f32; STRIDE],
+}
+
+impl Window {
+    pub const WHOLE: Self = Self { rows: [0.0, TILE as f32], starts: [0.0; _], ends: [TILE as f32; _] };
+    pub const EMPTY: Self = Self { rows: [TILE as f32, 0.0], starts: [TILE as f32; _], ends: [0.0; _] };
+
+    /// Grows to hold every pixel that a rectangle touches.
+    pub fn include(&mut self, low: Vec2, high: Vec2) {
+        let (low, high) = (low.floor().max(Vec2::ZERO), high.ceil().min(Vec2::splat(TILE as f32)));
+        if low.cmplt(high).all() {
+            self.rows = [self.rows[0].min(low.y), self.rows[1].max(high.y)];
+            for row in low.y as usize..high.y as usize {
+                (self.starts[row], self.ends[row]) =
+                    (self.starts[row].min(low.x), self.ends[row].max(high.x));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn columns(&self, row: usize) -> Range<usize> {
+        self.starts[row] as usize..self.ends[row] as usize
+    }
+}
+
 pub struct Tile {
     /// Its top left corner in the picture.
     pub origin: Vec2,
+    pub window: Window,
     pub colors: Channels,
     /// The depth of the nearest thing that hides others.
     pub depths: Channel,
@@ -50,6 +85,7 @@ impl Tile {
         let colors = Channels([[0.0; _]; 4]);
         Box::new(Self {
             origin: Vec2::ZERO,
+            window: Window::WHOLE,
             colors,
             depths: [f32::INFINITY; _],
             has_depths: false,

@@ -8,6 +8,7 @@ use crate::Scene;
 use crate::fill::Paint;
 use crate::lanes::{Colors, Vectors, splat};
 use crate::outline::Outline;
+use crate::painter::Stock;
 use crate::primitive::{Basis, Plane, Primitive};
 use crate::scan::Group;
 use crate::surroundings::Surroundings;
@@ -32,6 +33,12 @@ pub fn outline(view: &View, points: [Vec4; 3]) -> Option<Outline> {
     } else {
         Outline::clipped(view, &points)
     }
+}
+
+/// The corners of a rectangle of pixels around a face.
+#[inline]
+pub fn bounds(stock: &Stock, face: usize) -> Option<[Vec2; 2]> {
+    Some(outline(stock.view, stock.meshes.corners(face).map(|corner| corner.point))?.bounds())
 }
 
 /// A triangle, set up for one tile. Its front is the side from which its corners run clockwise.

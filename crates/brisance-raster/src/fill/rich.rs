@@ -81,10 +81,9 @@ impl<S: Simd> Filler<'_, S> {
         let stage = pipeline.stages.first().filter(|_| pipeline.simple.is_some());
         let sampler = stage.and_then(|stage| stage.sampler_for(frames.own));
         let next = frames.next.zip(stage.and_then(|stage| stage.sampler_for(frames.own + 1)));
-        let rows = primitive.outline.rows(tile.origin);
+        let rows = primitive.outline.rows(tile);
         for first in rows.clone().step_by(LANES) {
-            let groups =
-                scan(simd, primitive, tile.origin, first..rows.end.min(first + LANES), &mut self.groups);
+            let groups = scan(simd, primitive, tile, first..rows.end.min(first + LANES), &mut self.groups);
             test_depth(tile, primitive, pipeline.depth_test, groups);
             soften(around, primitive, look.softness, groups);
             if pipeline.soft > 0.0 && tile.has_depths {

@@ -135,3 +135,25 @@ fn impossible_meshes_draw_nothing_and_too_many_are_refused() {
     stage.meshes = vec![instance; MAX_MESH_SIZE >> 16];
     assert_eq!(stage.draw_on(&mut Renderer::new()), Err(DrawError::Meshes));
 }
+
+#[test]
+fn smoothed_edges_show_how_much_of_each_pixel_is_covered() {
+    // Its edges run through both tiles, in front of a sprite, and it fills 0.4 of its first column and 0.6 of its last.
+    let mut stage = Stage::new(100, 100);
+    stage.cover(pass(Blend::Alpha), [0.0, 0.0, 1.0, 1.0]);
+    stage.mesh(flat(unlit(Blend::Alpha, true)), [-6.4, 0.0, -5.0], RED);
+    stage.scene.smooth_edges = true;
+    let image = stage.draw();
+    for (x, red) in [(2, 0.0), (3, 0.4), (4, 1.0), (63, 1.0), (64, 1.0), (82, 1.0), (83, 0.6), (84, 0.0)] {
+        assert_rgb(pixel(&image, x, 70), [red, 0.0, 1.0 - red]);
+    }
+
+    stage.meshes[0].orientation = [0.0, 0.0, 0.28, 0.96];
+    stage.meshes[0].scale = [0.5; 3];
+    stage.meshes[0].position[0] = 9.0;
+    let image = stage.draw();
+    let area = image.pixels().iter().map(|pixel| f32::from(pixel[0]) / 255.0).sum::<f32>();
+    assert!((area - 1600.0).abs() < 2.0, "{area}");
+    assert!(image.pixels().iter().filter(|pixel| (1..255).contains(&pixel[0])).count() > 100);
+    assert_eq!(stage.draw_on(&mut Renderer::with_threads(3).without_dispatch()), Ok(&image));
+}
