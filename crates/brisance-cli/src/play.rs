@@ -65,6 +65,11 @@ impl Play {
     }
 }
 
+/// How many threads can run at once.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 fn parameter(text: &str) -> Result<(String, Vec<f32>), String> {
     let number = |text: &str| text.trim().parse().ok().filter(|number: &f32| number.is_finite());
     let parsed = text.split_once('=').and_then(|(name, value)| {

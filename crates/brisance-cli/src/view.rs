@@ -1,12 +1,10 @@
 //! The options that say when, from where and in what light effects are seen.
 
-use std::thread::available_parallelism;
-
 use brisance::Settings;
 use brisance::render::{self, Background, Film, Lens, Request, Shot};
 
 use crate::failure::Failure;
-use crate::play::Play;
+use crate::play::{Play, cores};
 
 #[derive(clap::Args)]
 pub struct Timing {
@@ -121,8 +119,7 @@ impl Viewing {
 
     /// The settings of a show, which has all cores unless it is told otherwise.
     pub fn settings(&self, play: &Play) -> Settings {
-        let threads =
-            play.threads.map_or_else(|| available_parallelism().map_or(1, usize::from), usize::from);
+        let threads = play.threads.map_or_else(cores, usize::from);
         Settings { threads, ground: self.ground_level.0, ..play.settings() }
     }
 

@@ -1,12 +1,20 @@
 //! `brisance check`
 
+use std::sync::Mutex;
+use std::thread;
+
 use brisance::{Diagnostic, Library, Location};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
+use crate::play::cores;
 use crate::report;
 use crate::sources::Sources;
 use crate::terminal::{counted, print, print_json, progress};
+
+/// Each thread that compiles needs memory of its own, and as deep a stack as the main one.
+const MOST_THREADS: usize = 8;
+const STACK_BYTES: usize = 8 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +73,21 @@ impl Check {
 /// Every diagnostic of a library, found behind a progress bar.
 pub fn all(library: &Library) -> Vec<Diagnostic> {
     let bar = progress("checking", library.entries().len() as u64);
-    bar.wrap_iter(library.entries().iter()).for_each(|entry| _ = library.check(entry));
+    // A file's effects are compiled in order, since its limits are used up by the first of them.
+    let files = Mutex::new(library.entries().chunk_by(|a, b| a.definition.file() == b.definition.file()));
+    let compile = || {
+        while let Some(entries) = files.lock().ok().and_then(|mut files| files.next()) {
+            entries.iter().for_each(|entry| _ = library.is_playable(entry));
+            bar.inc(entries.len() as u64);
+        }
+    };
+    thread::scope(|scope| {
+        // If a thread cannot be started, the others do its share.
+        for _ in 1..cores().min(MOST_THREADS) {
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
+        }
+        compile();
+    });
     library.diagnostics()
 }
 

@@ -138,3 +138,25 @@ fn ffmpeg_gets_even_frames_the_sound_and_names_that_stay_names() {
     project.run_apart(&format!("{RENDER} -e loud {shot} -o loud.mp4"), 0);
     assert!(arguments().contains("-f wav -i file:") && arguments().contains("atrim=end=0.2,"));
 }
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_is_reported_and_nothing_is_lost() {
+    let shot = "--size 96x72 --camera 0,1,3 --look-at 0,1,0 --start 0.5";
+    for (job, name) in [
+        ("render", "a.png"),
+        ("render", "a.exr"),
+        ("render --duration 0.2", "a.apng"),
+        ("render --duration 0.2", "a.gif"),
+        ("bake --frames 2 --duration 0.2", "a.png"),
+    ] {
+        let project = Project::with(&[(name, "old")]);
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {job} sparks {shot} -o {name}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_brisance")]).current_dir(project.path(""));
+        assert_eq!(Run::from(shell.output().unwrap()).says(&format!("{name}`: ")).status, 1);
+        assert_eq!(fs::read(project.path(name)).unwrap(), b"old");
+        assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 1);
+    }
+}

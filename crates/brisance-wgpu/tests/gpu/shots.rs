@@ -78,7 +78,8 @@ pub fn faults(rig: &mut Rig, library: &Library, name: &str, ground: bool) -> Opt
     show.add(name, spawn.clone()).unwrap();
     let request = Request { size: [192, 128], when: When::Still { at: None }, ground, ..Request::default() };
     let shot = show.plan(&request).unwrap();
-    let (mut twins, camera) = (Twins::new(rig, library, show.scene(&shot)), shot.camera());
+    let scene = Scene { smooth_edges: false, ..show.scene(&shot) };
+    let (mut twins, camera) = (Twins::new(rig, library, scene), shot.camera());
     twins.spawn(name, &spawn);
     twins.advance(shot.times.start);
     let expected = Some(twins.in_software(&camera)).filter(|image| !is_blank(image))?;

@@ -1,5 +1,7 @@
 //! Effects that play together, and the drawing of them.
 
+use std::ops::ControlFlow;
+
 use brisance_effect::{Audio, ColorSpace, Effect, Image, Layer};
 use brisance_raster::{Light, Renderer, Scene};
 use brisance_sim::{Camera, CompiledEffect, Frame, InstanceId, Settings, Spawn, World};
@@ -229,6 +231,19 @@ impl<'a> Show<'a> {
         output: &Output,
         mut progress: impl FnMut(&Image),
     ) -> Result<(), Error> {
+        self.save_unless_cancelled(shot, output, |image| {
+            progress(image);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The same, but `progress` may break off the work. That gives [`Error::Cancelled`], and changes no file.
+    pub fn save_unless_cancelled(
+        &mut self,
+        shot: &Shot,
+        output: &Output,
+        mut progress: impl FnMut(&Image) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
         output::save(self, shot, output, &mut progress)
     }
 
@@ -272,7 +287,8 @@ impl<'a> Show<'a> {
     /// A frame, for framing: pools of light count only where there is nothing else.
     pub(super) fn sketch(&mut self, frame: Frame, shot: &Shot) -> Result<&Image, Error> {
         let lights = if self.is_only_light() { frame.lights } else { &[] };
-        self.draw(&Frame { lights, ..frame }, shot)
+        let scene = Scene { smooth_edges: false, ..self.scene(shot) };
+        Ok(self.renderer.draw(&Frame { lights, ..frame }, &scene, self.library)?)
     }
 
     pub(super) fn draw(&mut self, frame: &Frame, shot: &Shot) -> Result<&Image, Error> {
@@ -288,6 +304,7 @@ impl<'a> Show<'a> {
             ambient: [shot.ambient; 3],
             ground: shot.ground_at(self.settings.ground.unwrap_or(0.0)),
             film: shot.film,
+            smooth_edges: true,
             ..Scene::default()
         }
     }

@@ -5,6 +5,7 @@
 
 use brisance_effect::{ColorSpace, Image};
 use brisance_raster::{Film, Scene, ToneMap};
+use brisance_sim::{Batch, Frame, SpriteRecord};
 
 use super::plate::{Plate, Scale};
 
@@ -73,4 +74,22 @@ impl Matte {
             }
         }
     }
+}
+
+/// A frame's batches, less the sprites that only add light: those count for nothing in the backlit picture.
+pub fn without_added_light(frame: &Frame) -> Vec<Batch> {
+    let adds: Vec<_> =
+        frame.styles.iter().map(|style| frame.materials[style.material as usize].is_additive()).collect();
+    let adds = |record: &SpriteRecord| adds[usize::from(record.style)];
+    let mut kept = Vec::new();
+    for batch in frame.batches {
+        let mut start = batch.sprites.start;
+        for run in frame.sprites[batch.sprites.clone()].chunk_by(|a, b| adds(a) == adds(b)) {
+            if !adds(&run[0]) {
+                kept.push(Batch { sprites: start..start + run.len(), ..*batch });
+            }
+            start += run.len();
+        }
+    }
+    kept
 }

@@ -8,7 +8,7 @@ use brisance_sim::{Camera, Frame, Settings};
 
 use super::atlas::Animation;
 use super::cells::check_pixels;
-use super::matte::Matte;
+use super::matte::{Matte, without_added_light};
 use super::plate::Plate;
 use super::{Cells, Plan, area};
 use crate::Library;
@@ -96,7 +96,8 @@ impl Worker {
             let frame = reel.frame(&plan.shot, index);
             let frame = Frame { camera: Camera { viewport: plan.sampled_size(), ..frame.camera }, ..frame };
             self.over_black.clone_from(self.renderer.draw(&frame, &matte.over_black, library)?);
-            let backlit = self.renderer.draw(&frame, &matte.backlit, library)?;
+            let batches = &without_added_light(&frame);
+            let backlit = self.renderer.draw(&Frame { batches, ..frame }, &matte.backlit, library)?;
             matte.expose(&mut self.plate, &self.over_black, backlit, share);
         }
         Ok(self.plate.develop(&matte.scale, plan.alpha, plan.feather))

@@ -162,7 +162,7 @@ impl Files<'_> {
     fn add(&self, stem: &str, preview: &Preview) -> Result<Picture, WriteError> {
         let (animation, still) = (format!("{stem}.gif"), format!("{stem}.png"));
         let Preview { shot, frames, .. } = preview;
-        self.fill(&animation, self.create(&animation)?, |sink| output::write_gif(sink, frames, shot))?;
+        self.fill(&animation, self.create(&animation)?, |sink| output::write_gif(sink, frames, shot, 1))?;
         self.fill(&still, self.create(&still)?, |sink| output::write_still(sink, preview.fullest(), shot))?;
         Ok(Picture::Drawn { animation, still, remark: preview.remark() })
     }

@@ -88,8 +88,10 @@ impl Preview {
 
 fn contrast(image: &Image) -> u64 {
     let first = image.pixels()[0];
-    let difference = |pixel: &[u8; 4]| {
-        (0..4).map(|channel| u64::from(pixel[channel].abs_diff(first[channel]))).sum::<u64>()
+    let plain = [first; 64];
+    // In this form, sixteen bytes take one instruction.
+    let difference = |bytes: &[u8]| {
+        bytes.iter().zip(plain.as_flattened()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum::<u32>()
     };
-    image.pixels().iter().map(difference).sum()
+    image.rgba.chunks(size_of_val(&plain)).map(|bytes| u64::from(difference(bytes))).sum()
 }

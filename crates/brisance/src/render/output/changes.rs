@@ -16,7 +16,7 @@ impl Region {
             return Self { left: 0, top: 0, width, height: after.len() / width };
         }
         let rows = before.chunks(width).zip(after.chunks(width)).enumerate();
-        let spans = rows.filter_map(|(y, (before, after))| {
+        let spans = rows.filter(|(_, (before, after))| before != after).filter_map(|(y, (before, after))| {
             let differences = || before.iter().zip(after).map(|(old, new)| old != new);
             Some([
                 differences().position(|differs| differs)?,
@@ -31,12 +31,8 @@ impl Region {
         Self { left, top, width: right - left + 1, height: bottom - top + 1 }
     }
 
-    /// Its pixels, in a frame of this width.
-    pub fn pixels<T>(self, frame: &[T], width: usize) -> impl Iterator<Item = &T> {
-        frame
-            .chunks(width)
-            .skip(self.top)
-            .take(self.height)
-            .flat_map(move |row| &row[self.left..][..self.width])
+    /// Its rows, in a frame of this width.
+    pub fn rows<T>(self, frame: &[T], width: usize) -> impl Iterator<Item = &[T]> {
+        frame.chunks(width).skip(self.top).take(self.height).map(move |row| &row[self.left..][..self.width])
     }
 }

@@ -1,4 +1,4 @@
-//! Picture files. Each frame is written as it is drawn, and the files appear only once all are complete.
+//! Picture files. Frames are written as they are drawn, and the files appear only once all are complete.
 
 mod changes;
 mod exr;
@@ -6,25 +6,25 @@ mod gif;
 mod mp4;
 mod palette;
 mod png;
+mod save;
 mod wav;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
 use brisance_effect::{Audio, Image};
 
 pub(super) use self::changes::Region;
+pub(super) use self::gif::write as write_gif;
 pub(super) use self::png::write_still;
+pub(super) use self::save::save;
 use super::error::require;
-use super::{Error, Request, Shot, Show, When};
-use crate::staging::{Staging, WriteError};
+use super::{Error, Request, Shot, When};
 
 /// A GIF counts in hundredths of a second, and viewers slow down any frame shorter than two.
 const GIF_MAX_FPS: f64 = 50.0;
-/// How many frames a GIF's colours are chosen from.
-const PALETTE_FRAMES: u32 = 24;
 
 /// A kind of picture file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -167,10 +167,6 @@ impl Output {
             None => self.path.file_name().unwrap_or_default().into(),
         }
     }
-
-    fn failure(&self, error: io::Error) -> Error {
-        WriteError(self.path.clone(), error).into()
-    }
 }
 
 type Sink = BufWriter<File>;
@@ -181,117 +177,6 @@ trait Encoder {
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
-pub(super) fn save(
-    show: &mut Show,
-    shot: &Shot,
-    output: &Output,
-    progress: &mut dyn FnMut(&Image),
-) -> Result<(), Error> {
-    shot.times.check(shot.size)?;
-    output.check_holds((shot.times.count() > 1).then_some(shot.times.fps), shot.background)?;
-    let mut staging = Staging::new(folder_of(&output.path))?;
-    let staged_audio = output.audio.as_ref().map(|(path, audio)| stage_audio(path, audio)).transpose()?;
-    match output.format {
-        Format::Sequence | Format::Exr | Format::ExrSequence => {
-            stage_stills(show, shot, output, &mut staging, progress)
-        }
-        Format::Png | Format::Apng | Format::Gif => {
-            stage_pictures(show, shot, output, &mut staging, progress)
-        }
-        Format::Mp4 => stage_video(show, shot, output, &mut staging, progress),
-    }?;
-    staging.commit()?;
-    Ok(staged_audio.map_or(Ok(()), Staging::commit)?)
-}
-
-/// A file for each frame.
-fn stage_stills(
-    show: &mut Show,
-    shot: &Shot,
-    output: &Output,
-    staging: &mut Staging,
-    progress: &mut dyn FnMut(&Image),
-) -> Result<(), Error> {
-    let mut number = 0;
-    let mut stage = |image: &Image, write: &dyn Fn(&mut Sink) -> io::Result<()>| {
-        let mut sink = BufWriter::new(staging.create(output.file_name(number))?);
-        write(&mut sink).and_then(|()| sink.flush()).map_err(|error| output.failure(error))?;
-        number += 1;
-        progress(image);
-        Ok(())
-    };
-    if output.format == Format::Sequence {
-        show.play(shot, |image| stage(image, &|sink| write_still(sink, image, shot)))
-    } else {
-        show.play_light(shot, |light| stage(light.image, &|sink| exr::write(sink, light)))
-    }
-}
-
-/// One PNG or GIF for all frames.
-fn stage_pictures(
-    show: &mut Show,
-    shot: &Shot,
-    output: &Output,
-    staging: &mut Staging,
-    progress: &mut dyn FnMut(&Image),
-) -> Result<(), Error> {
-    let mut sink = BufWriter::new(staging.create(output.file_name(0))?);
-    let encoder = if output.format == Format::Gif {
-        let mut colors = palette::Survey::new(shot.background);
-        let sample = Shot { times: shot.times.thinned(PALETTE_FRAMES), ..*shot };
-        show.play_unchecked(&sample, |image| {
-            colors.add(image);
-            Ok::<_, Error>(())
-        })?;
-        gif::encoder(&mut sink, shot, colors.palette())
-    } else {
-        png::encoder(&mut sink, shot, output.format == Format::Apng || shot.times.count() > 1)
-    };
-    encode(show, shot, output, encoder, progress)?;
-    sink.flush().map_err(|error| output.failure(error))
-}
-
-/// A GIF of frames that are already drawn.
-pub(super) fn write_gif(sink: &mut Sink, frames: &[Image], shot: &Shot) -> io::Result<()> {
-    let mut colors = palette::Survey::new(shot.background);
-    frames.iter().step_by(frames.len().div_ceil(PALETTE_FRAMES as usize)).for_each(|frame| colors.add(frame));
-    let mut encoder = gif::encoder(sink, shot, colors.palette())?;
-    frames.iter().try_for_each(|frame| encoder.add(frame))?;
-    encoder.finish()
-}
-
-fn stage_video(
-    show: &mut Show,
-    shot: &Shot,
-    output: &Output,
-    staging: &mut Staging,
-    progress: &mut dyn FnMut(&Image),
-) -> Result<(), Error> {
-    let sound = (show.has_sounds() && shot.times.duration > 0.0).then(|| show.mix(shot)).transpose()?;
-    let encoder = mp4::encoder(&staging.reserve(output.file_name(0))?, shot, sound.as_ref());
-    encode(show, shot, output, encoder, progress)
-}
-
-fn encode(
-    show: &mut Show,
-    shot: &Shot,
-    output: &Output,
-    encoder: io::Result<Box<dyn Encoder + '_>>,
-    progress: &mut dyn FnMut(&Image),
-) -> Result<(), Error> {
-    let failure = |error| output.failure(error);
-    let mut encoder = encoder.map_err(failure)?;
-    show.play(shot, |image| encoder.add(image).map(|()| progress(image)).map_err(failure))?;
-    encoder.finish().map_err(failure)
-}
-
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn stage_audio(path: &Path, audio: &Audio) -> Result<Staging, WriteError> {
-    let mut staging = Staging::new(folder_of(path))?;
-    let file = staging.create(path.file_name().unwrap_or_default())?;
-    wav::write(file, audio).map_err(|error| WriteError(path.into(), error))?;
-    Ok(staging)
 }

@@ -34,8 +34,10 @@ pub fn encoder(path: &Path, shot: &Shot, sound: Option<&Audio>) -> io::Result<Bo
     let [width, height] = shot.size.map(|side| side.next_multiple_of(2));
     let (log, fps) = (tempfile::tempfile()?, shot.times.fps);
     let mut command = Command::new("ffmpeg");
-    let input =
-        format!("-v error -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {fps} -i pipe:0");
+    // Without `-xerror`, a disk that fills while the file is being closed can pass for success.
+    let input = format!(
+        "-v error -xerror -f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {fps} -i pipe:0"
+    );
     command.args(input.split_whitespace());
     let sound = sound.map(save).transpose()?;
     if let Some(sound) = &sound {

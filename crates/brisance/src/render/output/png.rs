@@ -10,7 +10,7 @@ use crate::render::Shot;
 
 struct Png<'a> {
     writer: png::Writer<&'a mut Sink>,
-    channels: usize,
+    is_opaque: bool,
     is_animated: bool,
     previous: Vec<[u8; 4]>,
 }
@@ -33,7 +33,7 @@ pub fn encoder<'a>(sink: &'a mut Sink, shot: &Shot, is_animated: bool) -> io::Re
     }
     Ok(Box::new(Png {
         writer: encoder.write_header()?,
-        channels: color.samples(),
+        is_opaque: shot.background.is_some(),
         is_animated,
         previous: Vec::new(),
     }))
@@ -50,8 +50,15 @@ impl Encoder for Png<'_> {
             self.writer.set_frame_position(region.left as u32, region.top as u32)?;
             image.pixels().clone_into(&mut self.previous);
         }
-        let bytes = region.pixels(image.pixels(), width).flat_map(|pixel| &pixel[..self.channels]);
-        Ok(self.writer.write_image_data(&bytes.copied().collect::<Vec<_>>())?)
+        let mut bytes = Vec::with_capacity(region.width * region.height * 4);
+        for row in region.rows(image.pixels(), width) {
+            if self.is_opaque {
+                bytes.extend(row.iter().flat_map(|&[r, g, b, _]| [r, g, b]));
+            } else {
+                bytes.extend(row.as_flattened());
+            }
+        }
+        Ok(self.writer.write_image_data(&bytes)?)
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
