@@ -6,6 +6,7 @@
 
 mod allowance;
 mod assets;
+mod context;
 mod diagnostic;
 mod dialect;
 mod entry;
@@ -33,8 +34,9 @@ pub use assets::props::{
     BUILTIN_MODELS, BUILTIN_SOUNDS, CHUNK_MODEL, EXPLOSION_SOUND, GLOW_MODEL, SPHERE_MODEL,
 };
 pub use assets::{AssetKind, Assets, BUILTIN_PREFIX, texture_stand_in};
+pub use context::Context;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
-pub use dialect::{Confidence, Context, Dialect, Sample};
+pub use dialect::{Confidence, Dialect, Sample};
 pub use entry::Entry;
 pub use files::{File, FileLayer, Files, ReadError};
 pub use image::{Bitmap, ImageError};

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use memchr::memchr_iter;
 
+use crate::ReadError;
+
 /// A script's name and decoded text. Clones share the text.
 #[derive(Clone)]
 pub struct Text(Arc<Shared>);
@@ -28,6 +30,20 @@ fn count_characters(bytes: &[u8]) -> usize {
 /// Old editors end a file with Ctrl-Z, or fill its last block with zeros.
 pub(crate) fn without_padding(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.iter().rposition(|byte| !matches!(byte, 0 | 0x1a)).map_or(0, |last| last + 1)]
+}
+
+/// Refuses UTF-16 that has no byte-order mark, which would otherwise be reported as nonsense.
+pub(crate) fn check_encoding(bytes: &[u8]) -> Result<(), ReadError> {
+    let is_letter = |unit: u16| matches!(unit, 9 | 10 | 13 | 32..127);
+    let reads_as = |unit: fn([u8; 2]) -> u16| {
+        bytes
+            .first_chunk::<16>()
+            .is_some_and(|start| start.as_chunks().0.iter().copied().map(unit).all(is_letter))
+    };
+    if reads_as(u16::from_le_bytes) || reads_as(u16::from_be_bytes) {
+        return Err(ReadError::failed("it seems to be UTF-16 with no byte-order mark; save it as UTF-8"));
+    }
+    Ok(())
 }
 
 /// What [`Text::decode`] makes of some bytes.

@@ -69,6 +69,12 @@ impl Files {
         near.min_by_key(|file| (Reverse(likeness(file)), from.distance_to(file), file.file_name() != name))
     }
 
+    /// Whether any file has this last part.
+    #[cfg(feature = "torque")]
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.0.for_name(name).any(|volume| volume.named(name).next().is_some())
+    }
+
     /// Every file with the same last part as `name`.
     pub fn namesakes(&self, name: &str) -> impl Iterator<Item = File> {
         self.0.all.iter().flat_map(move |volume| volume.named(file_name(name)))

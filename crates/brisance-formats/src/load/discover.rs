@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::recognize::HEAD_BYTES;
 use super::{Recognizer, Script, Source, read, root};
-use crate::dialect::Unresolved;
+use crate::context::Unresolved;
 use crate::files::{Volume, is_archive, normalize};
 use crate::{Diagnostic, File, FileLayer, Files, Location, Options, ReadError, Severity, limits};
 

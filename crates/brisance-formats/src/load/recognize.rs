@@ -1,7 +1,7 @@
 //! Which dialect a file is in.
 
 use crate::allowance::Allowance;
-use crate::text::{decode, without_padding};
+use crate::text::{check_encoding, decode, without_padding};
 use crate::{Confidence, Diagnostic, Dialect, File, Location, Options, ReadError, Sample, limits};
 
 /// Enough of a file to tell an archive, or text from binary.
@@ -73,6 +73,7 @@ impl Recognizer {
     /// A file's first bytes, and all its text unless it is binary.
     fn sample(&mut self, file: &File) -> Result<(Vec<u8>, String), ReadError> {
         let head = file.head(HEAD_BYTES)?;
+        check_encoding(&head)?;
         let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
         let is_whole = (head.len() as u64) < HEAD_BYTES;
         let is_binary = |bytes: &[u8]| {

@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each dialect is a feature, and uses only a part")]
 
 pub mod namesakes;
+pub mod number;
 pub mod text;
 
 use brisance_effect::{Blend, Combine, CombineInput, CombineOperation, Pass, TextureStage};

@@ -6,7 +6,7 @@ use toml::de::{DeValue, Error};
 
 use super::keys::Reuse;
 use super::outline::within_string;
-use crate::dialect::BACKSLASH;
+use crate::context::BACKSLASH;
 use crate::{Diagnostic, Location};
 
 /// What other engines call things, and what they are called here.

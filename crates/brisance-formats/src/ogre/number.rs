@@ -1,17 +1,8 @@
-//! Numbers as C reads them: the longest prefix counts.
+//! Numbers as Ogre reads and writes them.
 
 /// The real number that some text starts with, and the rest of the text.
 pub fn real_prefix(text: &str) -> Option<(f32, &str)> {
-    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
-    let sign = |from: usize| from + usize::from(text[from..].starts_with(['+', '-']));
-    let mut end = digits(sign(0));
-    if text[end..].starts_with('.') {
-        end = digits(end + 1);
-    }
-    if text[end..].starts_with(['e', 'E']) && digits(sign(end + 1)) > sign(end + 1) {
-        end = digits(sign(end + 1));
-    }
-    Some((text[..end].parse().ok()?, &text[end..]))
+    crate::lowering::number::leading_real(text)
 }
 
 /// The whole number that some text starts with, and the rest. `0x` means hexadecimal, and `0` octal.

@@ -1,6 +1,7 @@
 //! The game's rules for reading a value of any type as the one that a key wants.
 
 use super::plist::{Node, Value};
+use crate::lowering::number::{leading_integer, leading_real};
 
 /// What the game makes of a value.
 #[derive(Debug, PartialEq)]
@@ -61,34 +62,16 @@ pub fn is_true(node: &Node) -> bool {
 
 /// The integer that text starts with, or 0, and whether that is all of it.
 pub fn integer_prefix(text: &str) -> (f64, bool) {
-    let text = text.trim();
-    prefix(text, digits_end(text, sign_end(text, 0)))
+    or_zero(leading_integer(text.trim()))
 }
 
 /// The decimal number that text starts with, or 0, and whether that is all of it.
 pub fn decimal_prefix(text: &str) -> (f64, bool) {
-    let text = text.trim();
-    let mut end = digits_end(text, sign_end(text, 0));
-    if text[end..].starts_with('.') {
-        end = digits_end(text, end + 1);
-    }
-    if text[end..].starts_with(['e', 'E']) {
-        let exponent = sign_end(text, end + 1);
-        end = Some(digits_end(text, exponent)).filter(|&after| after > exponent).unwrap_or(end);
-    }
-    prefix(text, end)
+    or_zero(leading_real(text.trim()))
 }
 
-fn prefix(text: &str, end: usize) -> (f64, bool) {
-    text[..end].parse().map_or((0.0, false), |number| (number, end == text.len()))
-}
-
-fn sign_end(text: &str, start: usize) -> usize {
-    start + usize::from(text[start..].starts_with(['+', '-']))
-}
-
-fn digits_end(text: &str, start: usize) -> usize {
-    start + text[start..].bytes().take_while(u8::is_ascii_digit).count()
+fn or_zero(read: Option<(f64, &str)>) -> (f64, bool) {
+    read.map_or((0.0, false), |(number, rest)| (number, rest.is_empty()))
 }
 
 #[cfg(test)]

@@ -57,7 +57,8 @@ impl Role {
 }
 
 fn is_called(file: &File, stem: &str) -> bool {
-    file.file_name().eq_ignore_ascii_case(&format!("{stem}.plist"))
+    file.has_extension("plist")
+        && file.file_name().rsplit_once('.').is_some_and(|(own, _)| own.eq_ignore_ascii_case(stem))
 }
 
 pub fn confidence(&Sample { file, head, text }: &Sample) -> Confidence {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::limits;
-use crate::files::{after_folder, is_too_long};
+use crate::files::{after_folder, file_name, is_too_long};
 use crate::lowering::namesakes::Namesakes;
 use crate::{Context, Diagnostic, File, Files};
 
@@ -88,7 +88,7 @@ fn is_asset_name(written: &str) -> bool {
 
 fn search(path: &str, wanted: Wanted, from: &File, files: &Files) -> Option<File> {
     // The index of names is quick to ask, and spares the disk most of the attempts.
-    let is_known = |ending: &&str| files.by_name(&format!("{path}{ending}"), from).is_some();
+    let is_known = |ending: &&str| files.has_name(&[file_name(path), ending].concat());
     let mut endings: Vec<_> = wanted.endings().iter().copied().filter(is_known).collect();
     let mut places = places(path, wanted, from);
     if endings.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use brisance_effect::{Effect, Image};
-use brisance_formats::{Options, load};
+use brisance_formats::{Options, Source, load};
 use tempfile::tempdir;
 
 use crate::put;
@@ -212,6 +212,17 @@ fn every_format_plays_the_same_however_it_was_saved() {
                 "{case}"
             );
             assert_eq!(&found, clean.get_or_insert_with(|| found.clone()), "{case}");
+        }
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_named_as_the_cause() {
+    for (name, text) in PROJECTS.map(|project| project.texts[0]) {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let source = Source::memory(name, &utf16(&text.replace('¤', ""), order)[2..]);
+            let found = load(&[source], &Options::default()).diagnostics;
+            assert!(matches!(&found[..], [only] if only.message.contains("UTF-16")), "{name}: {found:?}");
         }
     }
 }

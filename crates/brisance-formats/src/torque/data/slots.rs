@@ -17,36 +17,53 @@ pub struct Slot {
 
 /// A map that is small and quick to copy, as each object copies its parent's.
 #[derive(Clone, Default)]
-pub struct Slots(Vec<(Key, Slot)>);
+pub struct Slots {
+    /// The fingerprint of each entry's key. Going through these spares nearly all comparisons of text.
+    prints: Vec<u16>,
+    entries: Vec<(Key, Slot)>,
+}
+
+/// Enough for most datablocks.
+const USUAL: usize = 48;
+
+fn fingerprint((name, index): Key) -> u16 {
+    let bytes = name.as_bytes();
+    let traits =
+        [bytes.len(), bytes[0].into(), bytes[bytes.len() / 2].into(), bytes[bytes.len() - 1].into(), index];
+    traits.into_iter().fold(0, |print, part| print * 31 + part) as u16
+}
 
 impl Slots {
-    /// Sorting by the length of the name first spares most comparisons of text.
-    fn position(&self, (name, index): Key) -> Result<usize, usize> {
-        let rank = (name.len(), index);
-        let first = self.0.partition_point(|&((name, index), _)| (name.len(), index) < rank);
-        let mut alike = self.0[first..].iter().take_while(|&&((name, index), _)| (name.len(), index) == rank);
-        alike.position(|(key, _)| key.0 == name).map(|offset| first + offset).ok_or(first)
+    fn position(&self, key: Key) -> Option<usize> {
+        let print = fingerprint(key);
+        self.prints.iter().zip(&self.entries).position(|(other, entry)| *other == print && entry.0 == key)
     }
 
     pub fn get(&self, key: Key) -> Option<&Slot> {
-        self.position(key).ok().map(|position| &self.0[position].1)
+        self.position(key).map(|position| &self.entries[position].1)
     }
 
     pub fn get_or_insert_with(&mut self, key: Key, unset: impl FnOnce() -> Slot) -> &mut Slot {
-        let position = self.position(key).unwrap_or_else(|position| {
-            self.0.insert(position, (key, unset()));
-            position
+        let position = self.position(key).unwrap_or_else(|| {
+            if self.entries.is_empty() {
+                self.prints.reserve(USUAL);
+                self.entries.reserve(USUAL);
+            }
+            self.prints.push(fingerprint(key));
+            self.entries.push((key, unset()));
+            self.entries.len() - 1
         });
-        &mut self.0[position].1
+        &mut self.entries[position].1
     }
 
     pub fn remove(&mut self, key: Key) {
-        if let Ok(position) = self.position(key) {
-            self.0.remove(position);
+        if let Some(position) = self.position(key) {
+            self.prints.swap_remove(position);
+            self.entries.swap_remove(position);
         }
     }
 
     pub fn shrink_to_fit(&mut self) {
-        self.0.shrink_to_fit();
+        self.entries.shrink_to_fit();
     }
 }

@@ -17,7 +17,7 @@ mod write;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use brisance_effect::{ColorSpace, Effect, Emitter, Layer};
+use brisance_effect::{ColorSpace, Effect, Emitter, IndexMap, Layer};
 
 use super::data::{Block, Class, Store};
 use super::limits;
@@ -37,13 +37,15 @@ type Built<T> = Result<T, Box<Diagnostic>>;
 pub struct Lowering<'a> {
     machine: Machine<'a>,
     store: Store,
+    /// Room for the layers of the effect in the making. They are too large to be moved whenever a table grows.
+    workbench: IndexMap<String, Layer>,
     /// Of all effects so far.
     emitters: usize,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(machine: Machine<'a>, store: Store) -> Self {
-        Self { machine, store, emitters: 0 }
+        Self { machine, store, workbench: IndexMap::new(), emitters: 0 }
     }
 
     /// Checks every datablock of the set, and adds those that can play by themselves.
@@ -94,7 +96,8 @@ struct Builder<'l, 'a> {
 impl<'l, 'a> Builder<'l, 'a> {
     fn new(lowering: &'l mut Lowering<'a>) -> Self {
         let tick = lowering.machine.context.tick().unwrap_or(TICK);
-        let effect = Effect { tick, color_space: ColorSpace::Stored, ..Effect::default() };
+        let layers = std::mem::take(&mut lowering.workbench);
+        let effect = Effect { tick, layers, color_space: ColorSpace::Stored, ..Effect::default() };
         let (names, offspring, causes, used, uses) = Default::default();
         Self { lowering, effect, tick: tick as f32, emitters: 0, names, offspring, causes, used, uses }
     }
@@ -109,7 +112,11 @@ impl<'l, 'a> Builder<'l, 'a> {
         };
         let built = built.map_err(|error| self.report(*error));
         let name = if block.name.is_empty() { block.class.name() } else { &block.name };
-        let effect = built.ok().map(|()| finish(self.effect));
+        let mut workbench = std::mem::take(&mut self.effect.layers);
+        let mut layers = IndexMap::with_capacity(workbench.len());
+        layers.extend(workbench.drain(..));
+        self.lowering.workbench = workbench;
+        let effect = built.ok().map(|()| finish(Effect { layers, ..self.effect }));
         Entry::new(name, block.class.name(), block.definition.clone(), effect).using(self.uses)
     }
 

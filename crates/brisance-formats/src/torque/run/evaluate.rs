@@ -96,21 +96,34 @@ impl Machine<'_> {
     fn index(&mut self, slot: &Slot, frame: &mut Frame) -> Ran<Rc<str>> {
         let index = match &slot.indices[..] {
             [] => self.no_index.clone(),
-            [index] => self.evaluate(index, frame)?.text(),
+            [index] => self.evaluate(index, frame).map(|index| self.text_of(&index))?,
             indices => {
                 let parts = indices.iter().map(|index| Ok(self.evaluate(index, frame)?.text()));
                 parts.collect::<Ran<Vec<_>>>()?.join("_").into()
             }
         };
-        self.spend(slot.name.len() / 8, &slot.span, frame).map(|()| index)
+        self.spend(slot.name.span().len() / 8, &slot.name.span(), frame).map(|()| index)
+    }
+
+    /// Scripts use few different numbers, and printing one is slow.
+    fn text_of(&mut self, value: &Value) -> Rc<str> {
+        let key = match value {
+            Value::Text(text) => return text.clone(),
+            Value::Integer(_) | Value::Real(_) => (matches!(value, Value::Real(_)), value.number().to_bits()),
+        };
+        self.printed.entry(key).or_insert_with(|| value.text()).clone()
     }
 
     fn target(&mut self, place: &Place, frame: &mut Frame) -> Ran<Target> {
         let Some(object) = &place.object else {
-            return Ok(Target::Variable(format!("{}{}", place.slot.name, self.index(&place.slot, frame)?)));
+            return Ok(Target::Variable(format!(
+                "{}{}",
+                place.slot.name.as_str(),
+                self.index(&place.slot, frame)?
+            )));
         };
         let name = self.evaluate(object, frame)?.text();
-        let matters = frame.in_effect_field || data::is_effect_field(&place.slot.name);
+        let matters = frame.in_effect_field || data::is_effect_field(place.slot.name.as_str());
         let mut id = self.object(&name, frame);
         if id.is_none() && matters && !name.is_empty() && self.borrow(&name, &frame.script.file) {
             id = self.object(&name, frame);
@@ -138,20 +151,21 @@ impl Machine<'_> {
             Target::Variable(name) => {
                 // Games keep their constants in a script that runs earlier.
                 if frame.in_effect_field && name.starts_with('$') && self.variable(name, frame).is_none() {
-                    _ = self.borrow(name, &frame.script.file) || self.borrow(&slot.name, &frame.script.file);
+                    _ = self.borrow(name, &frame.script.file)
+                        || self.borrow(slot.name.as_str(), &frame.script.file);
                 }
                 let value = self.variable(name, frame);
                 if value.is_none() && frame.blank.is_none() {
-                    let at = frame.script.text.at(slot.span.clone());
+                    let at = slot.name.clone();
                     frame.blank = Some(Blank::Variable(name.as_str().into(), at));
                 }
                 Ok(value.unwrap_or_default())
             }
             Target::Field(None, _) => Ok(Value::default()),
             Target::Field(Some(id), index) => {
-                self.spend(COST_OF_A_SEARCH, &slot.span, frame)?;
-                let (text, work) = data::read_field(self, *id, &slot.name, index, &frame.script.file);
-                self.spend(work, &slot.span, frame).map(|()| Value::Text(text))
+                self.spend(COST_OF_A_SEARCH, &slot.name.span(), frame)?;
+                let (text, work) = data::read_field(self, *id, slot.name.as_str(), index, &frame.script.file);
+                self.spend(work, &slot.name.span(), frame).map(|()| Value::Text(text))
             }
         }
     }
@@ -200,8 +214,8 @@ impl Machine<'_> {
         const COST_OF_KEEPING: usize = 8;
         self.steps += COST_OF_KEEPING;
         let (script, file) = (&frame.script, frame.script.file.clone());
-        let (field, at) = (script.text.at(slot.span.clone()), script.text.at(span.clone()));
-        let (text, unit, blank) = (value.text(), frame.unit, frame.blank.take().map(Box::new));
+        let (field, at) = (slot.name.clone(), script.text.at(span.clone()));
+        let (text, unit, blank) = (self.text_of(value), frame.unit, frame.blank.take().map(Box::new));
         let assignment = Assignment { field, index, text, at, file, unit, horizon, blank };
         self.objects.all[id].steps.push(Step::Assign(Rc::new(assignment)));
     }
@@ -282,7 +296,7 @@ impl Machine<'_> {
         }
         let resembled = self.resemblances.entry(name.clone()).or_insert_with(|| Class::resembling(name));
         let Some(class) = *resembled else { return };
-        let fitting = declaration.fields.iter().filter(|(slot, _)| class.field(&slot.name).is_some());
+        let fitting = declaration.fields.iter().filter(|(slot, _)| class.field(slot.name.as_str()).is_some());
         if fitting.count() * 2 > declaration.fields.len() {
             let at = frame.script.text.at(declaration.class.span.clone());
             let warning = Diagnostic::warning("unknown-class", at, format!("`{name}` is no class of effect"));

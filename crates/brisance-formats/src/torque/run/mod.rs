@@ -5,7 +5,7 @@ mod evaluate;
 pub mod objects;
 mod statements;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -44,6 +44,8 @@ pub struct Machine<'a> {
     resemblances: HashMap<Rc<str>, Option<Class>>,
     /// Empty, and shared by most assignments.
     no_index: Rc<str>,
+    /// The text of numbers, by whether they are real and by their bits.
+    printed: BTreeMap<(bool, u64), Rc<str>>,
     units: usize,
     steps: usize,
     depth: usize,
@@ -85,6 +87,7 @@ impl<'a> Machine<'a> {
             running: Vec::new(),
             resemblances: HashMap::new(),
             no_index: Rc::default(),
+            printed: BTreeMap::new(),
             units: 0,
             steps: 0,
             depth: 0,

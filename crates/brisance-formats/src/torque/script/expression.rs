@@ -87,7 +87,7 @@ impl Parser<'_> {
     fn slot(&mut self, kind: lexer::Kind) -> Parsed<Slot> {
         let name = self.expect_kind(kind, "a field's name")?;
         let indices = if self.take("[") { self.list("]")? } else { Vec::new() };
-        Ok(Slot { name: name.text.into(), span: name.span(), indices })
+        Ok(Slot { name: self.text.at(name.span()), indices })
     }
 
     /// A place is read, unless an assignment follows.
@@ -175,6 +175,8 @@ impl Parser<'_> {
         let merges = keyword != "new";
         let mut declaration = Declaration { merges, class, name, parent, fields: vec![], members: vec![] };
         if self.take("{") {
+            const USUAL_FIELDS: usize = 32;
+            declaration.fields.reserve(USUAL_FIELDS);
             self.contents(&mut declaration)?;
             declaration.fields.shrink_to_fit();
         }

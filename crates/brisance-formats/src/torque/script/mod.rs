@@ -27,7 +27,9 @@ pub struct Script {
 
 impl Script {
     pub fn parse(file: File, text: Text) -> Self {
-        let tokens: Vec<_> = lexer::tokens(text.as_str()).take(limits::TOKENS + 1).collect();
+        // Real scripts have a token for every five bytes or so.
+        let mut tokens = Vec::with_capacity((text.as_str().len() / 4).min(limits::TOKENS));
+        tokens.extend(lexer::tokens(text.as_str()).take(limits::TOKENS + 1));
         let marker = marker_in(&file, tokens.iter().copied());
         let provided = names::provided(tokens.iter().copied());
         let (statements, faults) = parser::parse(&text, tokens);

@@ -8,7 +8,7 @@ use crate::{Diagnostic, Text};
 pub type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Parser<'a> {
-    text: &'a Text,
+    pub text: &'a Text,
     /// The last is [`Kind::End`].
     tokens: Vec<Token<'a>>,
     next: usize,

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::value::Value;
+use crate::Location;
 
 pub type Span = Range<usize>;
 
@@ -75,9 +76,7 @@ pub struct Place {
 
 /// `name` or `name[index, ...]`.
 pub struct Slot {
-    pub name: Rc<str>,
-    /// The name alone.
-    pub span: Span,
+    pub name: Location,
     pub indices: Vec<Expression>,
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::syntax::{Operator, Unary};
+use crate::lowering::number;
 
 /// Text, or a number that has not been turned into text yet and so keeps all its digits.
 #[derive(Clone)]
@@ -118,30 +119,15 @@ pub fn print(number: f64) -> String {
     }
 }
 
-fn digits(text: &str) -> usize {
-    text.bytes().take_while(u8::is_ascii_digit).count()
-}
-
-fn signed_digits(text: &str) -> usize {
-    let sign = usize::from(text.starts_with(['+', '-']));
-    sign + digits(&text[sign..])
-}
-
 /// The whole number that a text starts with, or 0.
 pub fn integer(text: &str) -> f64 {
-    let text = text.trim_start();
-    text[..signed_digits(text)].parse().unwrap_or(0.0f64).clamp(i32::MIN.into(), i32::MAX.into())
+    number::leading_integer(text.trim_start())
+        .map_or(0.0, |(whole, _)| whole.clamp(i32::MIN.into(), i32::MAX.into()))
 }
 
 /// The real number that a text starts with, if it does.
 pub fn leading_real(text: &str) -> Option<f64> {
-    let text = text.trim_start();
-    let mut end = signed_digits(text);
-    if text[end..].starts_with('.') {
-        end += 1 + digits(&text[end + 1..]);
-    }
-    let exponent = text[end..].strip_prefix(['e', 'E']).map_or(0, |rest| 1 + signed_digits(rest));
-    text[..end + exponent].parse().or_else(|_| text[..end].parse()).ok()
+    number::leading_real(text.trim_start()).map(|(real, _)| real)
 }
 
 /// The real number that a text starts with, or 0.
