@@ -152,10 +152,24 @@ impl Layer {
         }
     }
 
+    /// About the bytes that [`Layer::resolved_emitters`] copies for each emitter after the first, as text.
+    pub(crate) fn shared_bytes(&self) -> usize {
+        if self.emitters.len() <= 1 {
+            return 0;
+        }
+        let Self {
+            spawn, lifetime, shape, offset, direction, speed, add_velocity, inherit, vars, start, ..
+        } = self;
+        let shared = (spawn, lifetime, shape, offset, direction, speed, add_velocity, inherit, vars, start);
+        format!("{shared:?}").len().saturating_mul(self.emitters.len() - 1)
+    }
+
     /// Gives the layer these sources. A single one is written on the layer itself.
     pub fn set_emitters(&mut self, emitters: Vec<Emitter>) {
         self.emitters = emitters;
-        if let [only] = &self.resolved_emitters()[..] {
+        if self.emitters.len() <= 1
+            && let [only] = &self.resolved_emitters()[..]
+        {
             Emitter {
                 spawn: self.spawn,
                 lifetime: self.lifetime,

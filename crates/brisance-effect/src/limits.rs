@@ -8,6 +8,8 @@ pub const TICK: RangeInclusive<f64> = 0.0001..=1000.0;
 pub const LAYERS: usize = 1024;
 /// Emitters in an effect.
 pub const EMITTERS: usize = 2048;
+/// Bytes that emitters take over from their layers' fields, counted as text and once for each emitter.
+pub const SHARED_BYTES: usize = 16 << 20;
 /// Parameters of an effect, variables of a layer, or state variables of an emitter.
 pub const NAMES: usize = 256;
 /// Bytes in the name of a layer, which every message about it repeats.

@@ -12,6 +12,18 @@ impl Effect {
         check.whole();
         check.problems
     }
+
+    /// The part of [`Effect::validate`] that must hold before [`Layer::resolved_emitters`] is safe to call.
+    pub fn validate_sharing(&self) -> Option<Problem> {
+        let bytes = self.layers.values().map(Layer::shared_bytes).fold(0, usize::saturating_add);
+        (bytes > limits::SHARED_BYTES).then(|| {
+            let message = format!(
+                "what emitters take from their layers exceeds the limit of {} MiB",
+                limits::SHARED_BYTES >> 20
+            );
+            Problem::new(FieldPath::default().join("layers"), message)
+        })
+    }
 }
 
 fn finite(numbers: &[f32]) -> bool {
@@ -90,6 +102,7 @@ impl Check<'_> {
         self.at_most(longest, limits::LAYER_NAME, root.join("layers"), "bytes in a layer's name");
         self.at_most(effect.budgets.len(), limits::LAYERS, root.join("budgets"), "budgets");
         self.at_most(emitters, limits::EMITTERS, root.join("layers"), "emitters");
+        self.problems.extend(effect.validate_sharing());
         if self.problems.is_empty() {
             effect.layers.iter().for_each(|(name, layer)| self.layer(layer, FieldPath::layer(name)));
         }

@@ -49,7 +49,7 @@ pub const REUSE_DEPTH: usize = 32;
 /// Uses of other effects in building one.
 pub const REUSES: usize = 2048;
 /// Bytes of effects and surfaces that are copied in one load, through `extends`, `include` and models.
-pub const TOTAL_REUSED_BYTES: u64 = 256 << 20;
+pub const TOTAL_REUSED_BYTES: u64 = 512 << 20;
 /// Characters in the name of an included part.
 pub const PART_NAME: usize = 32;
 /// Ticks that an included part may wait. 32-bit times count no more exactly.

@@ -61,6 +61,22 @@ fn the_triangles_of_a_surface() {
 }
 
 #[test]
+fn a_large_field_that_many_emitters_or_heirs_share() {
+    within(100, || {
+        let large = format!("lifetime.choice = [{}]", "1,".repeat(50_000));
+        let shared = layer(&format!("{large}\nemitters = [{}]", "{},".repeat(2000)));
+        let limit = mib(limits::SHARED_BYTES as u64);
+        assert_refused(&shared, &limit);
+        assert_refused(&(shared + "[b]\ninclude.a = { effect = 'a', delay = 1 }"), limit);
+        let commas = format!("base.tick = 0.01\n# {}\nbase.hdr = true\n", ",".repeat(1 << 20));
+        assert_refused(
+            &(commas + &each(20, |n| format!("e{n}.extends = 'base'\n"))),
+            mib(loading::TOTAL_REUSED_BYTES),
+        );
+    });
+}
+
+#[test]
 fn expressions() {
     within(300, || {
         assert_refused(&layer(&format!("size = '{}'", "(".repeat(100_000))), limits::EXPRESSION_DEPTH);
@@ -85,7 +101,7 @@ fn effects_within_effects() {
         assert_refused(&format!("a.include.{name}.effect = 'fine'"), loading::PART_NAME);
         assert_refused("a.include.a = { effect = 'fine', delay = 1e9 }", loading::PART_DELAY);
         let base = format!("base.tick = 0.01\n# {}\nbase.hdr = true\n", "x".repeat(2 << 20));
-        let heirs = each(200, |n| format!("e{n}.extends = 'base'\n"));
+        let heirs = each(300, |n| format!("e{n}.extends = 'base'\n"));
         assert_refused(&(base + &heirs), mib(loading::TOTAL_REUSED_BYTES));
     });
 }

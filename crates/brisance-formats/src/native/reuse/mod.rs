@@ -13,7 +13,7 @@ mod shift;
 
 use std::sync::Arc;
 
-use brisance_effect::{Effect, FieldPath, Problem};
+use brisance_effect::{Effect, FieldPath, Problem, Value};
 use typed_arena::Arena;
 
 use super::lint;
@@ -140,7 +140,10 @@ impl<'a, 'c> Builder<'a, 'c> {
         if let Some(start) = self.open.iter().position(|(_, extent)| extent == target.extent()) {
             return self.fail(self.cycle(start, at));
         }
-        self.spend(target.extent().span().len())?;
+        // An array takes far more room than its text.
+        let written = target.extent().as_str();
+        self.spend(written.len())?;
+        self.spend(written.matches(',').count() * size_of::<Value>())?;
         self.uses.extend(target.extents().into_iter().cloned());
         self.open.push((target.name().into(), target.extent().clone()));
         let draft = match &*target {

@@ -36,6 +36,11 @@ struct Whole {
 
 /// One effect that plays a draft's own layers and its `built` parts. A fault's path is in the draft.
 pub(super) fn join(mut draft: Draft, mut built: Vec<(Effect, Locator)>) -> Checked<(Effect, Locator)> {
+    if let Some(problem) =
+        built.iter().map(|(effect, _)| effect).chain([&draft.effect]).find_map(Effect::validate_sharing)
+    {
+        return Err(Problem { path: field(&["include"]), ..problem }.into());
+    }
     let mut words = Words::default();
     words.add(&mut draft.effect);
     draft.parts.values_mut().for_each(|part| words.add_used(&mut part.params));
@@ -172,8 +177,9 @@ impl Whole {
                 self.origins.insert([table.into(), new.clone()], Origin::Part(locate.clone(), old.clone()));
             }
         }
+        let replaced: HashSet<_> = given.keys().map(|&old| &names[old]).collect();
+        effect.params.retain(|name, _| !replaced.contains(name));
         for (old, value) in given {
-            effect.params.shift_remove(&names[old]);
             effect.define.insert(names[old].clone(), value);
             let origin = Origin::Given(field(&["include", name, "params", old]));
             self.origins.insert(["define".into(), names[old].clone()], origin);

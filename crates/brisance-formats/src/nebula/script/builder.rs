@@ -151,11 +151,13 @@ impl<'a> Builder<'a> {
         }
         let message = format!("`{}` has no command `{name}`, so it is skipped", class.name());
         let warning = at.warning("unknown-command", message);
-        self.report(match Class::KNOWN.into_iter().find(|&other| find(name, other).is_some()) {
+        let warning = match Class::KNOWN.into_iter().find(|&other| find(name, other).is_some()) {
             Some(_) if !class.emits() => warning.with_help("it is an emitter's; `sel` that node first"),
             Some(other) => warning.with_help(format!("it belongs to `{}`", other.name())),
-            None => warning.suggesting(name, Command::of(class).map(|command| command.name)),
-        });
+            None => warning
+                .suggesting(name, self.context.affordable(Command::of(class)).map(|command| command.name)),
+        };
+        self.report(warning);
     }
 
     /// Reports `new` or `sel` with the wrong number of arguments.
