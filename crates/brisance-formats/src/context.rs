@@ -34,6 +34,8 @@ pub struct Context {
     texts: HashMap<File, Result<Text, ReadError>>,
     text_bytes: Allowance,
     words: usize,
+    /// Texts whose words are not in that count yet.
+    uncounted: Vec<Text>,
     effect_bytes: Allowance,
     comparisons: Cell<usize>,
     reported: HashSet<File>,
@@ -57,6 +59,7 @@ impl Context {
             texts: HashMap::new(),
             text_bytes: Allowance::new("the scripts together", limits::TOTAL_SCRIPT_BYTES),
             words: 0,
+            uncounted: Vec::new(),
             effect_bytes: Allowance::new("the effects together", limits::TOTAL_EFFECT_BYTES),
             comparisons: Cell::new(0),
             reported: HashSet::new(),
@@ -100,6 +103,12 @@ impl Context {
     }
 
     fn read_text(&mut self, file: &File) -> Result<Text, ReadError> {
+        // A word takes at least a byte, so usual loads need never count theirs.
+        if self.words + self.text_bytes.spent() as usize > limits::TOTAL_WORDS {
+            take(&mut self.uncounted)
+                .iter()
+                .for_each(|text| self.count_words(count_words(text.as_str().as_bytes())));
+        }
         if self.words > limits::TOTAL_WORDS {
             return Err(ReadError::TooMany("the words and symbols of all scripts", limits::TOTAL_WORDS));
         }
@@ -110,7 +119,7 @@ impl Context {
                 check_encoding(&bytes).map(|()| Text::decode(file.name(), &bytes))?
             }
         };
-        self.count_words(count_words(text.as_str().as_bytes()));
+        self.uncounted.push(text.clone());
         Ok(text)
     }
 

@@ -9,7 +9,7 @@ use crate::File;
 
 /// A family of Torque engines, which differ in their fields, defaults and limits. Of several that a set of
 /// scripts shows signs of, the last is chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Profile {
     /// Torque Game Engine, Torque Shader Engine, Tribes 2, Marble Blast and Blockland.
     #[default]

@@ -146,7 +146,9 @@ fn warn_of_unknown(block: &Block, assignment: &Assignment, notes: &mut Notes) {
         )),
         None => {
             let known = class.fields().iter().filter(|field| field.exists_in(block.profile));
-            warning.suggesting(name, known.flat_map(Field::names))
+            let suggest = || warning.clone().suggesting(name, known.flat_map(Field::names)).help;
+            let help = notes.suggestions.entry((class, block.profile, name.into())).or_insert_with(suggest);
+            Diagnostic { help: help.clone(), ..warning }
         }
     };
     notes.push(warning);

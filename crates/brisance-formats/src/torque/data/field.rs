@@ -28,7 +28,7 @@ pub fn applying<T>(entries: ByProfile<T>, profile: Profile) -> impl Iterator<Ite
 }
 
 /// The classes that effects are made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     Particle,
     Emitter,

@@ -15,16 +15,31 @@ use std::rc::Rc;
 pub use block::Block;
 pub use field::Class;
 
-use super::limits;
 use super::run::Machine;
 use super::run::objects::{Assignment, ObjectId, Step};
 use super::script::value;
+use super::{Profile, limits};
 use crate::{Diagnostic, File};
 use link::Mention;
 use slots::Slots;
 
 /// Diagnostics on their way to the user.
-type Notes = Vec<Diagnostic>;
+#[derive(Default)]
+pub struct Notes {
+    pending: Vec<Diagnostic>,
+    /// The help for each unknown field of a class in a profile. Real files repeat their slips hundreds of times.
+    suggestions: HashMap<(Class, Profile, String), Option<String>>,
+}
+
+impl Notes {
+    fn push(&mut self, diagnostic: Diagnostic) {
+        self.pending.push(diagnostic);
+    }
+
+    fn extend(&mut self, diagnostic: Option<Diagnostic>) {
+        self.pending.extend(diagnostic);
+    }
+}
 
 /// Works out blocks when they are first wanted.
 #[derive(Default)]
@@ -62,7 +77,7 @@ impl Store {
         if !self.is_exact {
             network::send(&mut block, &mut self.notes);
         }
-        self.notes.drain(..).for_each(|note| machine.context.report(note));
+        self.notes.pending.drain(..).for_each(|note| machine.context.report(note));
         self.finished.entry(id).or_insert(block.into_shared()).clone()
     }
 

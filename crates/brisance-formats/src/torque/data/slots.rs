@@ -19,24 +19,23 @@ pub struct Slot {
 #[derive(Clone, Default)]
 pub struct Slots {
     /// The fingerprint of each entry's key. Going through these spares nearly all comparisons of text.
-    prints: Vec<u16>,
+    prints: Vec<u8>,
     entries: Vec<(Key, Slot)>,
 }
 
 /// Enough for most datablocks.
 const USUAL: usize = 48;
 
-fn fingerprint((name, index): Key) -> u16 {
+fn fingerprint((name, index): Key) -> u8 {
     let bytes = name.as_bytes();
-    let traits =
-        [bytes.len(), bytes[0].into(), bytes[bytes.len() / 2].into(), bytes[bytes.len() - 1].into(), index];
-    traits.into_iter().fold(0, |print, part| print * 31 + part) as u16
+    let letter = |place: usize| usize::from(bytes[place]);
+    (bytes.len() * 59 + letter(0) * 7 + letter(bytes.len() / 2) * 13 + letter(bytes.len() - 1) + index * 37)
+        as u8
 }
 
 impl Slots {
     fn position(&self, key: Key) -> Option<usize> {
-        let print = fingerprint(key);
-        self.prints.iter().zip(&self.entries).position(|(other, entry)| *other == print && entry.0 == key)
+        memchr::memchr_iter(fingerprint(key), &self.prints).find(|&position| self.entries[position].0 == key)
     }
 
     pub fn get(&self, key: Key) -> Option<&Slot> {
