@@ -8,8 +8,9 @@ use std::time::Duration;
 use bevy::audio::{AddAudioSource, ChannelCount, Decodable, SampleRate, Source};
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use brisance::{Audio, Sound};
+use brisance::{Audio, InstanceId, Sound};
 
+use crate::reports::Reports;
 use crate::{EffectSound, EffectSystems};
 
 /// More at once would be noise, and could starve the audio thread.
@@ -20,7 +21,8 @@ const STEREO: ChannelCount = NonZero::new(2).unwrap();
 
 pub fn plugin(app: &mut App) {
     if app.is_plugin_added::<bevy::audio::AudioPlugin>() {
-        app.add_audio_source::<Voice>().add_systems(PreUpdate, play.after(EffectSystems::Report));
+        app.add_audio_source::<Voice>()
+            .add_systems(PreUpdate, (end_voices, play).chain().after(EffectSystems::Report));
     }
 }
 
@@ -70,6 +72,24 @@ impl Decodable for Voice {
     }
 }
 
+/// On a voice's entity: the instance whose end cuts it short, if it loops.
+#[derive(Component)]
+struct LoopOf(Option<InstanceId>);
+
+/// Bevy gives a voice its sink in the frame of its spawning, or, without an audio device, never.
+fn end_voices(
+    voices: Query<(Entity, &LoopOf, Option<&AudioSink>)>,
+    reports: Res<Reports>,
+    mut commands: Commands,
+) {
+    for (entity, LoopOf(instance), sink) in &voices {
+        if sink.is_none() || instance.is_some_and(|instance| !reports.looping.contains(&instance)) {
+            sink.inspect(|sink| sink.stop());
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
 fn play(
     mut sounds: MessageReader<EffectSound>,
     listeners: Query<&GlobalTransform, With<SpatialListener>>,
@@ -92,6 +112,7 @@ fn play(
             // A file may ask for any pitch; the resampler's work grows with it.
             commands.spawn((
                 AudioPlayer(voice),
+                LoopOf(sound.looping.map(|_| sound.instance)),
                 PlaybackSettings::DESPAWN.with_speed(sound.pitch.clamp(0.01, 16.0)),
             ));
         }

@@ -1,14 +1,15 @@
 //! What the simulation tells the main world.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use brisance::{Audio, Shake};
+use brisance::{Audio, InstanceId, Shake};
 
 use crate::lights::Light;
 use crate::{EffectPlayer, EffectWorld};
 
-/// An entity's effect has stopped emitting and its last particle has died, or its asset has failed to load.
+/// An entity's effect has stopped emitting and its last particle has died, or its asset has failed to load or been removed.
 ///
 /// It is both written as a message and triggered on the entity, before any despawn.
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub struct Reports {
     /// Each with the run that finished.
     pub finished: Vec<(Entity, u64)>,
     pub sounds: Vec<EffectSound>,
+    /// The living instances that have started a sound that loops.
+    pub looping: HashSet<InstanceId>,
     pub lights: Vec<Light>,
     pub shakes: Vec<Shake>,
     pub particles: usize,
@@ -43,6 +46,7 @@ impl Reports {
     pub fn receive(&mut self, from: &mut Self) {
         self.finished.append(&mut from.finished);
         self.sounds.append(&mut from.sounds);
+        self.looping.clone_from(&from.looping);
         self.lights.clone_from(&from.lights);
         self.shakes.clone_from(&from.shakes);
         self.particles = from.particles;

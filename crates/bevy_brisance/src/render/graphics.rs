@@ -14,7 +14,9 @@ pub struct Graphics {
     pub renderer: Renderer,
     /// `None` if all is simulated on the CPU.
     pub simulator: Option<Simulator>,
-    /// Whether any effect has soft particles.
+    /// On OpenGL wgpu cannot, and a multisampled attachment that allows it stays blank.
+    pub can_copy_depth: bool,
+    /// Whether it can, and any effect has soft particles.
     pub wants_scene_depth: bool,
     /// The revision of the stock that has been prepared, and the targets for which.
     revision: Option<u64>,
@@ -57,6 +59,7 @@ pub fn start(world: &mut World) {
     world.insert_resource(Graphics {
         renderer: Renderer::new(&device, &queue),
         simulator,
+        can_copy_depth: device.adapter_info().backend != wgpu::Backend::Gl,
         wants_scene_depth: false,
         revision: None,
         targets: Vec::new(),
@@ -78,8 +81,8 @@ pub fn simulate(mut simulation: ResMut<Simulation>, mut graphics: ResMut<Graphic
 impl Graphics {
     fn take_stock(&mut self, state: &State) {
         let world = &state.world;
-        self.wants_scene_depth =
-            world.materials().iter().flat_map(|material| &material.passes).any(|pass| pass.soft > 0.0);
+        let mut passes = world.materials().iter().flat_map(|material| &material.passes);
+        self.wants_scene_depth = self.can_copy_depth && passes.any(|pass| pass.soft > 0.0);
         self.targets.clear();
         if let Some(simulator) = self.simulator.as_mut().filter(|_| expects_gpu(state)) {
             world.effects().for_each(|effect| _ = self.log.check(simulator.prepare(world, effect)));

@@ -29,7 +29,7 @@ pub fn add(render: &mut SubApp, simulation: Simulation) {
     world.get_resource_or_init::<DrawFunctions<Transparent2d>>().write().add(DrawSlice);
     let frame = (
         graphics::simulate.after(RenderSystems::ExtractCommands),
-        (add_views, allow_depth_copies),
+        (add_views, views::free_idle, allow_depth_copies),
         (views::queue::<Transparent3d>, views::queue::<Transparent2d>).after(RenderSystems::Queue),
     );
     let copy = copy_depth.after(main_opaque_pass_3d).before(main_transparent_pass_3d);

@@ -20,6 +20,9 @@ use super::phases::{DrawSlice, Phase};
 use super::slices::Slicer;
 use crate::simulation::Simulation;
 
+/// After so many frames out of use, a slice gives up its memory, which may include whole pools of particles.
+const PATIENCE: u32 = 120;
+
 /// On each camera of the render world.
 #[derive(Component, Default)]
 pub struct EffectView {
@@ -35,6 +38,7 @@ struct Uploaded {
     entity: Entity,
     view: View,
     sprites: GpuSprites,
+    idle_frames: u32,
 }
 
 impl EffectView {
@@ -69,6 +73,18 @@ impl EffectView {
     }
 }
 
+/// A camera that is switched off, or whose window is minimised, keeps its entity but is not extracted.
+pub fn free_idle(mut views: Query<(&mut EffectView, Has<ExtractedCamera>)>) {
+    for (mut view, is_active) in &mut views {
+        view.shown = 0;
+        view.slices.iter_mut().for_each(|slice| slice.idle_frames += 1);
+        view.slices.retain(|slice| slice.idle_frames <= PATIENCE);
+        if !is_active && view.slices.is_empty() {
+            view.scene_depth = None;
+        }
+    }
+}
+
 #[derive(QueryData)]
 pub struct Viewpoint {
     camera: &'static ExtractedCamera,
@@ -80,7 +96,7 @@ pub struct Viewpoint {
 }
 
 impl ViewpointItem<'_, '_> {
-    fn target(&self, is_flat: bool) -> Target {
+    fn target(&self, is_flat: bool, graphics: &Graphics) -> Target {
         let color_space = match self.camera.compositing_space {
             Some(CompositingSpace::Srgb) => ColorSpace::Stored,
             Some(CompositingSpace::Linear) | None => ColorSpace::Linear,
@@ -94,7 +110,7 @@ impl ViewpointItem<'_, '_> {
             samples: self.msaa.samples(),
             reversed_depth: true,
             color_space,
-            multisampled_scene_depth: self.msaa.samples() > 1,
+            multisampled_scene_depth: self.msaa.samples() > 1 && graphics.can_copy_depth,
             smooth_thin: true,
             ..Target::new(self.view.target_format)
         }
@@ -127,7 +143,7 @@ pub fn queue<P: Phase>(
     for (viewpoint, own) in &mut views {
         let Some(phase) = phases.get_mut(&viewpoint.view.retained_view_entity) else { continue };
         let (own, target, lens) =
-            (own.into_inner(), viewpoint.target(P::IS_FLAT), viewpoint.lens(P::IS_FLAT));
+            (own.into_inner(), viewpoint.target(P::IS_FLAT, graphics), viewpoint.lens(P::IS_FLAT));
         graphics.prepare(&target, state);
         let depth_size =
             viewpoint.camera.physical_target_size.filter(|_| graphics.wants_scene_depth && !P::IS_FLAT);
@@ -147,6 +163,7 @@ pub fn queue<P: Phase>(
                 entity: names.0[own.slices.len()],
                 view: View::new(target),
                 sprites: default(),
+                idle_frames: 0,
             });
         }
         own.shown = slices.len();
@@ -156,7 +173,10 @@ pub fn queue<P: Phase>(
             ColorSpace::Linear => state.orders.settings.ambient.to_linear().to_f32_array_no_alpha(),
             ColorSpace::Stored => state.orders.settings.ambient.to_srgba().to_f32_array_no_alpha(),
         };
-        for (slice, Uploaded { entity, view, sprites }) in slices.into_iter().zip(&mut own.slices).rev() {
+        for (slice, Uploaded { entity, view, sprites, idle_frames }) in
+            slices.into_iter().zip(&mut own.slices).rev()
+        {
+            *idle_frames = 0;
             let options = Options {
                 ambient,
                 clip_from_frame: Some(lens.clip_from_frame(lens.depth_of(slice.place)).to_cols_array_2d()),

@@ -132,13 +132,7 @@ impl State {
                 self.stock.refuse(id, reason);
                 self.start_all_that_wait_for(id);
             }
-            Order::Unload(id) => {
-                if let Some(effect) = self.stock.unload(&mut self.world, id) {
-                    for played in self.played.values_mut() {
-                        played.instance.take_if(|instance| instance.effect() == effect);
-                    }
-                }
-            }
+            Order::Unload(id) => self.unload(id),
             Order::Play(entity, playing) => self.play(entity, *playing),
             Order::Move(entity, transform) => {
                 if let Some(played) = self.played.get_mut(&entity) {
@@ -153,6 +147,18 @@ impl State {
             Order::SetRayCaster(caster) => self.caster = caster,
             Order::Call(call) => call(&mut self.world),
         }
+    }
+
+    /// What still plays the asset finishes, and starts again if the asset comes back.
+    fn unload(&mut self, id: AssetId<EffectAsset>) {
+        let effect = self.stock.effect(id);
+        for (&entity, played) in &mut self.played {
+            let instance = played.instance.take_if(|instance| Some(instance.effect()) == effect);
+            if instance.is_some_and(|instance| self.world.is_alive(instance)) {
+                self.reports.finished.push((entity, played.player.run));
+            }
+        }
+        self.stock.unload(&mut self.world, id);
     }
 
     fn play(&mut self, entity: Entity, playing: Playing) {
@@ -206,6 +212,9 @@ impl State {
             let entity = self.owner(sound.instance).map(|(entity, _)| entity);
             Some(EffectSound { entity, sound: sound.clone(), audio: self.stock.audio(sound)? })
         }));
+        let loops = self.world.sounds().iter().filter(|sound| sound.looping.is_some());
+        reports.looping.extend(loops.map(|sound| sound.instance));
+        reports.looping.retain(|&instance| self.world.is_alive(instance));
         reports.shakes.clear();
         reports.shakes.extend(self.world.shakes());
         reports.particles = self.world.particle_count();

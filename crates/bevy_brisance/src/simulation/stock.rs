@@ -45,13 +45,12 @@ impl Stock {
         }
     }
 
-    pub fn unload(&mut self, world: &mut World, id: Id) -> Option<EffectId> {
+    pub fn unload(&mut self, world: &mut World, id: Id) {
         self.refused.remove(&id);
-        let effect = self.effects.remove(&id)?;
+        let Some(effect) = self.effects.remove(&id) else { return };
         self.playables.remove(&effect);
         world.remove(effect);
         self.revise();
-        Some(effect)
     }
 
     fn revise(&mut self) {

@@ -29,6 +29,7 @@ fn in_3d() {
     let mut scene = Offscreen::new(BrisancePlugin::default(), [SIDE; 2]);
     meshes_hide_soften_and_bend(&mut scene);
     glass_lies_between_effects(&mut scene);
+    a_camera_comes_back_after_a_long_rest(&mut scene);
     each_camera_sees_its_layers_in_its_viewport(&mut scene);
 }
 
@@ -80,6 +81,20 @@ fn glass_lies_between_effects(scene: &mut Offscreen) {
     assert_pixel(&picture, MIDDLE, [0.0, 1.0, 0.0], "before the glass");
     assert_pixel(&picture, [SIDE / 2 + 20, SIDE / 2], [0.5, 0.0, 0.5], "behind the glass");
     scene.despawn(entities);
+}
+
+fn a_camera_comes_back_after_a_long_rest(scene: &mut Offscreen) {
+    let soft = scene.square(RED, 4.0, "soft = 2");
+    let [camera, effect] = [scene.spawn_camera((camera_3d(), Msaa::Off)), scene.spawn(soft)];
+    for is_active in [true, false, true] {
+        scene.app.world_mut().get_mut::<Camera>(camera).unwrap().is_active = is_active;
+        if is_active {
+            assert_pixel(&scene.picture(), MIDDLE, [1.0, 0.0, 0.0], "switched on");
+        } else {
+            (0..130).for_each(|_| scene.advance(0.0));
+        }
+    }
+    scene.despawn([camera, effect]);
 }
 
 fn each_camera_sees_its_layers_in_its_viewport(scene: &mut Offscreen) {

@@ -185,3 +185,38 @@ fn an_effect_leaves_the_world_with_its_last_handle() {
     game.play(1.0);
     game.wait_until(|game| game.look(|world| world.effects().count()) == 0);
 }
+
+#[test]
+fn despawned_players_and_unloaded_assets_leave_nothing_behind() {
+    let mut game =
+        Game::new(&[("drip.fx.toml", &DRIP.replace("sprite = {}", "sprite = { texture = 'bit.png' }"))]);
+    game.write("bit.png", png(1));
+    let library = brisance::Library::load(game.folder.path()).unwrap();
+    let mut name = String::new();
+    library.get("drip").unwrap().clone().visit_textures(|own| name.clone_from(own));
+    let texture = std::sync::Arc::downgrade(&library.texture(&name).unwrap());
+    let drip = game.app.world_mut().add_asset(EffectAsset::new(&library, "drip").unwrap());
+    drop(library);
+
+    for _ in 0..20 {
+        let players = [EffectPlayer::from(&drip), EffectPlayer::from(&drip).lingering()];
+        let entities = players.map(|player| game.spawn(player));
+        game.play(0.2);
+        entities.into_iter().for_each(|entity| _ = game.app.world_mut().despawn(entity));
+    }
+    game.play(1.2);
+    assert_eq!(game.look(|world| world.effects().flat_map(|effect| world.instances(effect)).count()), 0);
+    assert!(texture.upgrade().is_some());
+    drop(drip);
+    game.wait_until(|game| game.look(|world| world.effects().count()) == 0 && texture.upgrade().is_none());
+}
+
+#[test]
+fn a_shot_whose_asset_is_removed_finishes() {
+    let (mut game, drip) = Game::of(DRIP);
+    let shot = game.spawn(EffectPlayer::from(&drip).then_despawn());
+    game.play(0.2);
+    game.app.world_mut().resource_mut::<Assets<EffectAsset>>().remove(&drip);
+    game.play(0.2);
+    assert_eq!((game.finishes(), game.exists(shot)), (vec![shot], false));
+}

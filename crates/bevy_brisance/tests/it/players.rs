@@ -138,3 +138,14 @@ fn particles_go_with_their_entity_unless_they_linger() {
     game.play(1.0);
     assert_eq!((game.particles().len(), game.finishes()), (0, vec![]));
 }
+
+#[test]
+fn a_player_starts_with_its_tint_velocity_and_overrides() {
+    let (mut game, pop) = Game::of(&format!("{POP}\ninherit.velocity = 1"));
+    let long_lived = Override { lifetime: Some(7.0.into()), ..default() };
+    let player = EffectPlayer::new(pop).with_tint(LinearRgba::RED).with_velocity(Vec3::X * 3.0);
+    game.spawn(player.with_override("bits", long_lived));
+    game.play(0.1);
+    let first = &game.particles()[0];
+    assert_eq!((first.color, first.velocity, first.lifetime), ([1.0, 0.0, 0.0, 1.0], [3.0, 0.0, 0.0], 7.0));
+}
