@@ -4,7 +4,7 @@ use std::error::Error;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use brisance::render::bake::{Alpha, Arrangement, Bake, Layout};
 use brisance::render::{Background, Film, Output, Request, Show, Viewpoint, When};
@@ -68,38 +68,77 @@ pub struct View {
     pub film: Film,
 }
 
-/// An export that is under way.
+/// What an export's thread and the window share.
+#[derive(Default)]
+struct Progress {
+    frames_done: AtomicU32,
+    frames: AtomicU32,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress {
+    fn count_frame(&self) -> ControlFlow<()> {
+        self.frames_done.fetch_add(1, Ordering::Relaxed);
+        if self.is_cancelled.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}
+
+/// How an export ended. Only one that is written has changed any file.
+pub enum Outcome {
+    Written,
+    Cancelled,
+    Failed(String),
+}
+
+/// An export that is under way. Dropping it cancels it.
 pub struct Export {
-    pub path: PathBuf,
-    /// The frames that are done, and all of them.
-    progress: Arc<[AtomicU32; 2]>,
-    job: Option<Job<Result<(), String>>>,
+    pub name: String,
+    progress: Arc<Progress>,
+    job: Option<Job<Outcome>>,
 }
 
 impl Export {
     pub fn start(choices: Choices, view: View, path: PathBuf, wake: &Wake) -> Self {
-        let progress = Arc::<[AtomicU32; 2]>::default();
-        let (theirs, target) = (progress.clone(), path.clone());
-        let work = move || write(&choices, view, target, &theirs).map_err(|error| error.to_string());
-        Self { path, progress, job: Some(Job::start(wake, work)) }
+        let (progress, name) =
+            (Arc::<Progress>::default(), path.file_name().unwrap_or_default().display().to_string());
+        let theirs = progress.clone();
+        let work = move || match write(&choices, view, path, &theirs) {
+            Ok(()) => Outcome::Written,
+            Err(_) if theirs.is_cancelled.load(Ordering::Relaxed) => Outcome::Cancelled,
+            Err(error) => Outcome::Failed(error.to_string()),
+        };
+        Self { name, progress, job: Some(Job::start(wake, work)) }
     }
 
     pub fn share_done(&self) -> f32 {
-        let [done, all] = self.progress.each_ref().map(|count| count.load(Ordering::Relaxed));
-        done as f32 / all.max(1) as f32
+        let Progress { frames_done, frames, .. } = &*self.progress;
+        frames_done.load(Ordering::Relaxed) as f32 / frames.load(Ordering::Relaxed).max(1) as f32
     }
 
-    pub fn finish(&mut self) -> Option<Result<(), String>> {
-        Job::finish(&mut self.job).or_else(|| self.job.is_none().then(|| Err("the export broke off".into())))
+    /// Has it end after the frame that it is drawing.
+    pub fn cancel(&self) {
+        self.progress.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn finish(&mut self) -> Option<Outcome> {
+        Job::finish(&mut self.job)
+            .or_else(|| self.job.is_none().then(|| Outcome::Failed("the export broke off".into())))
     }
 }
 
-fn write(
-    choices: &Choices,
-    view: View,
-    path: PathBuf,
-    [done, all]: &[AtomicU32; 2],
-) -> Result<(), Box<dyn Error>> {
+impl Drop for Export {
+    /// It waits, or a program that quits would leave the export's temporary files behind.
+    fn drop(&mut self) {
+        self.cancel();
+        self.job.take().into_iter().for_each(Job::join);
+    }
+}
+
+fn write(choices: &Choices, view: View, path: PathBuf, progress: &Progress) -> Result<(), Box<dyn Error>> {
     // One core is left to the window.
     let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
     let mut show = Show::new(&view.playable.library, Settings { threads, ..Settings::default() });
@@ -125,11 +164,8 @@ fn write(
         let Choices { frames, looping, supersample, .. } = *choices;
         let bake = Bake { frames: Some(frames), looping, supersample, alpha, ..Bake::default() };
         let plan = show.plan_bake(&Request { size: choices.cell, ..request }, &bake)?;
-        all.store(plan.frames(), Ordering::Relaxed);
-        let cells = show.bake(&plan, 0..plan.frames(), || {
-            done.fetch_add(1, Ordering::Relaxed);
-            ControlFlow::Continue(())
-        })?;
+        progress.frames.store(plan.frames(), Ordering::Relaxed);
+        let cells = show.bake(&plan, 0..plan.frames(), || progress.count_frame())?;
         let arrangement = if choices.packed { Arrangement::Packed } else { Layout::default().arrangement };
         return Ok(cells.arrange(&Layout { arrangement, ..Layout::default() })?.save(path)?);
     }
@@ -139,6 +175,6 @@ fn write(
     let output = Output::new(path)?;
     output.check(&request)?;
     let shot = show.plan(&request)?;
-    all.store(shot.times.count(), Ordering::Relaxed);
-    Ok(show.save(&shot, &output, |_| _ = done.fetch_add(1, Ordering::Relaxed))?)
+    progress.frames.store(shot.times.count(), Ordering::Relaxed);
+    Ok(show.save(&shot, &output, |_| _ = progress.count_frame())?)
 }

@@ -18,6 +18,11 @@ impl<T: Send + 'static> Job<T> {
         Self(receiver)
     }
 
+    /// Waits for it to end.
+    pub fn join(self) {
+        _ = self.0.recv();
+    }
+
     /// Empties the slot once its job has ended, and gives the result.
     pub fn finish(slot: &mut Option<Self>) -> Option<T> {
         match slot.as_ref()?.0.try_recv() {

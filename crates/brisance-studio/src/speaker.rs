@@ -14,18 +14,20 @@ const MOST_VOICES: usize = 32;
 /// Silent where there is no output.
 pub struct Speaker {
     output: Option<MixerDeviceSink>,
-    voices: Vec<Player>,
+    /// Each with whether it loops.
+    voices: Vec<(Player, bool)>,
+    playhead: f64,
 }
 
 impl Speaker {
     pub fn new() -> Self {
         let mut output = DeviceSinkBuilder::open_default_sink().ok();
         output.iter_mut().for_each(|output| output.log_on_drop(false));
-        Self { output, voices: Vec::new() }
+        Self { output, voices: Vec::new(), playhead: 0.0 }
     }
 
     pub fn play(&mut self, sound: &Sound, library: &Library, camera: &Camera, speed: f32) -> Option<()> {
-        self.voices.retain(|voice| !voice.empty());
+        self.voices.retain(|(voice, _)| !voice.empty());
         let output = self.output.as_ref().filter(|_| self.voices.len() < MOST_VOICES)?;
         let audio = library.sound(&sound.file).filter(|audio| audio.frames() > 0)?;
         let pitch = Some(sound.pitch * speed).filter(|pitch| (0.01..=100.0).contains(pitch))?;
@@ -43,8 +45,15 @@ impl Speaker {
             }
             None => voice.append(source),
         }
-        self.voices.push(voice);
+        self.voices.push((voice, sound.looping.is_some()));
         Some(())
+    }
+
+    /// Ends the loops when the playhead goes back, since their particles are gone. Other sounds ring out.
+    pub fn follow(&mut self, playhead: f64) {
+        if playhead < std::mem::replace(&mut self.playhead, playhead) {
+            self.voices.retain(|(_, loops)| !loops);
+        }
     }
 
     pub fn hush(&mut self) {

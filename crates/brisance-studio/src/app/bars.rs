@@ -29,10 +29,22 @@ impl Studio {
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
+            if let Some(names) = self.workspace.opening() {
+                ui.spinner();
+                ui.label(format!("Opening {names}"));
+                if ui.small_button("Cancel opening").clicked() {
+                    self.workspace.cancel_opening();
+                }
+            }
             if let Some(export) = &self.export {
                 ui.add(ProgressBar::new(export.share_done()).desired_width(160.0).desired_height(8.0));
+                ui.label(format!("Exporting {}", export.name));
+                if ui.small_button("Cancel export").clicked() {
+                    export.cancel();
+                }
+            } else if self.workspace.opening().is_none() {
+                ui.label(&self.status);
             }
-            ui.label(&self.status);
             let file = self.editor.file(&self.workspace).unwrap_or_default();
             let place = match self.workspace.document(&file).map(|document| document.home()) {
                 Some(None) => "It has no file yet: saving asks for one",

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::Studio;
 use crate::document::{Document, Home, SaveError};
-use crate::export::{Export, Kind, View};
+use crate::export::{Export, Kind, Outcome, View};
 use crate::native::Editor;
 use crate::ui::dialogs::{Answer, Dialog, Leave, PathChooser, Purpose};
 use crate::workspace::{NEW_FOLDER, short_name};
@@ -34,11 +34,6 @@ impl Studio {
         let failure =
             |error: &dyn Display| Dialog::Failure { title: title.into(), message: error.to_string() };
         outcome.map_err(|error| (self.dialog, self.leaving) = (Some(failure(&error)), None)).is_ok()
-    }
-
-    pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
-        let opened = self.workspace.open(paths);
-        self.report("Cannot open that", opened);
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
@@ -118,7 +113,7 @@ impl Studio {
             Answer::SaveAnd(leave) => self.leaving = Some(leave),
             Answer::Overwrite(file) => _ = self.save(&file, Document::overwrite),
             Answer::Export => self.ask_for_path(Purpose::Export),
-            Answer::Path(Purpose::Open, path) => self.open(vec![path]),
+            Answer::Path(Purpose::Open, path) => self.workspace.start_opening([path]),
             Answer::Path(Purpose::SaveAs(file), path) => self.save_as(&file, &path),
             Answer::Path(Purpose::Convert, folder) => {
                 let converted = self.convert(&folder);
@@ -179,20 +174,26 @@ impl Studio {
             shake: look.shake,
             film: look.film(),
         };
-        self.status = format!("Exporting {}", path.file_name().unwrap_or_default().display());
         self.export = Some(Export::start(self.export_choices.clone(), view, path, &self.wake));
     }
 
-    pub(super) fn finish_export(&mut self) {
+    /// Takes up what other threads have opened or exported. That waits while the user is being asked something.
+    pub(super) fn finish_jobs(&mut self) {
+        if self.dialog.is_none() {
+            let opened = self.workspace.finish_opening();
+            self.report("Cannot open that", opened);
+        }
         if self.dialog.is_none()
             && let Some(outcome) = self.export.as_mut().and_then(Export::finish)
-            && let Some(Export { path, .. }) = self.export.take()
+            && let Some(export) = self.export.take()
         {
-            let name = path.file_name().unwrap_or_default().display();
-            self.status = if self.report("Cannot export", outcome) {
-                format!("Exported {name}")
-            } else {
-                String::new()
+            self.status = match outcome {
+                Outcome::Written => format!("Exported {}", export.name),
+                Outcome::Cancelled => format!("Cancelled the export of {}", export.name),
+                Outcome::Failed(reason) => {
+                    self.report("Cannot export", Err(reason));
+                    String::new()
+                }
             };
         }
     }

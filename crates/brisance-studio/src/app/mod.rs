@@ -108,6 +108,7 @@ impl Studio {
         self.player.is_busy()
             || self.viewport.is_framing()
             || self.workspace.is_behind()
+            || self.workspace.opening().is_some()
             || self.export.is_some()
     }
 
@@ -142,14 +143,14 @@ impl Studio {
         }
         if self.dialog.is_none() {
             if !dropped.is_empty() {
-                self.open(dropped);
+                self.workspace.start_opening(dropped);
             }
             Command::pressed(context).into_iter().for_each(|command| self.obey(context, command));
         }
         if now - self.last_edit > PAUSE {
             self.workspace.catch_up();
         }
-        self.finish_export();
+        self.finish_jobs();
     }
 
     /// Passes this frame's edits and selections on to the player, so that this frame's picture has them.
@@ -181,6 +182,7 @@ impl Studio {
 
     #[cfg(feature = "sound")]
     fn sound(&mut self, sounds: &[brisance::Sound]) {
+        self.speaker.follow(self.player.time());
         match self.player.playable().filter(|_| self.player.is_playing && self.viewport.look.sound) {
             Some(playable) => {
                 let (camera, speed) = (self.viewport.camera(self.player.setup.up), self.player.speed as f32);

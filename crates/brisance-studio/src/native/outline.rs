@@ -69,11 +69,6 @@ impl Outline {
         self.pieces.iter().rfind(|piece| piece.span.contains(&offset)).map(|piece| &piece.path)
     }
 
-    /// Where something is first written.
-    pub fn offset_of(&self, path: &[String]) -> Option<usize> {
-        self.within(path).next().map(|piece| piece.span.start)
-    }
-
     /// The pieces at and under a path.
     pub(super) fn within(&self, path: &[String]) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().filter(move |piece| piece.path.starts_with(path))

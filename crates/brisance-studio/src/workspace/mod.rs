@@ -4,6 +4,7 @@
 //! threads when the edits pause, and have the last word.
 
 mod focus;
+mod opening;
 mod set;
 mod upkeep;
 mod watch;
@@ -12,22 +13,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use brisance::{Builtin, Diagnostic, Loader, Location, Source};
+use brisance::{Builtin, Loader, Location, Source};
 
 use crate::document::{Document, Home};
 use crate::job::Wake;
-use crate::native::NEW_EFFECT;
 pub use focus::{Focus, Playable};
+pub use opening::NothingToOpen;
+use opening::{Opening, name_of};
 pub use set::{Listed, Set, Target, short_name};
 use watch::Watch;
 
 /// How the name of a new effect's script begins, until it has a file.
 pub const NEW_FOLDER: &str = "<new>";
-
-/// Why some sources were not opened: they hold no effect, and no script to mend.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", .0.first().map_or("no effect was found", |first| first.message.as_str()))]
-pub struct NothingToOpen(pub Vec<Diagnostic>);
 
 /// All that is open.
 pub struct Workspace {
@@ -44,6 +41,7 @@ pub struct Workspace {
     revisions: u64,
     /// Grows whenever another effect is selected.
     selections: u64,
+    opening: Option<Opening>,
     wake: Wake,
     watch: Option<Watch>,
 }
@@ -61,6 +59,7 @@ impl Workspace {
             epoch: 1,
             revisions: 0,
             selections: 0,
+            opening: None,
             wake: Arc::new(|| ()),
             watch: None,
         }
@@ -114,46 +113,6 @@ impl Workspace {
         let unsaved =
             |loader: Loader, (file, document): (&String, &Document)| loader.unsaved(file, document.bytes());
         self.documents.iter().fold(self.options.clone(), unsaved)
-    }
-
-    /// Opens files, folders, packs and built-in effects as one set, and selects its first effect.
-    pub fn open(
-        &mut self,
-        sources: impl IntoIterator<Item = impl Into<Source>>,
-    ) -> Result<(), NothingToOpen> {
-        let mut sources: Vec<Source> = sources.into_iter().map(Into::into).collect();
-        for source in &mut sources {
-            // So that a script has one name, however it is reached.
-            if let Source::Path(path) = source {
-                *path = path.canonicalize().unwrap_or(path.clone());
-            }
-        }
-        let names: Vec<_> = sources.iter().map(name_of).collect();
-        let known = self.sets.iter().enumerate().find_map(|(index, set)| {
-            let is_same = set.sources.iter().map(name_of).eq(names.iter().cloned());
-            let mut targets = set.listed.iter().map(|listed| &listed.target);
-            Some((index, targets.find(|target| is_same || names == [target.file.as_str()])?.clone()))
-        });
-        if let Some((set, target)) = known {
-            self.select(set, target);
-            return Ok(());
-        }
-        self.note_edits();
-        let library = self.loader().sources(sources.clone()).load_anyway();
-        let title = names.iter().map(|name| short_name(name)).collect::<Vec<_>>().join(", ");
-        self.epoch += 1;
-        let set = Set::new(title, sources, library, self.epoch);
-        let first = set.listed.iter().min_by_key(|listed| listed.is_broken).map(|first| first.target.clone());
-        let first = first.ok_or_else(|| NothingToOpen(set.library.reader_diagnostics().to_vec()))?;
-        self.sets.push(set);
-        self.select(self.sets.len() - 1, first);
-        Ok(())
-    }
-
-    /// Opens a new native effect, which has no file yet.
-    pub fn open_new(&mut self) -> Result<(), NothingToOpen> {
-        self.epoch += 1;
-        self.open([Source::memory(format!("{NEW_FOLDER}/{}/untitled.fx.toml", self.epoch), NEW_EFFECT)])
     }
 
     /// Closes a set other than the built-in one, and drops the documents that only it uses.
@@ -247,26 +206,5 @@ impl Workspace {
             self.select(set, Target { file: name, ..target });
         }
         Ok(())
-    }
-
-    /// Opens a file that has just been written: in the open folder that holds it, if there is one.
-    pub fn open_written(&mut self, path: &Path) -> Result<(), NothingToOpen> {
-        self.look_outside();
-        self.note_edits();
-        let (loader, epoch, path) = (self.loader(), self.epoch, path.canonicalize().unwrap_or(path.into()));
-        for set in self.sets.iter_mut().filter(|set| set.paths().any(|source| path.starts_with(source))) {
-            set.adopt(loader.clone().sources(set.sources.clone()).load_anyway(), epoch);
-            set.generation = epoch;
-        }
-        self.open([path])
-    }
-}
-
-/// What diagnostics call a source.
-fn name_of(source: &Source) -> String {
-    match source {
-        Source::Path(path) => path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-        Source::Memory { name, .. } => name.clone(),
-        Source::Host { path, .. } => path.clone(),
     }
 }

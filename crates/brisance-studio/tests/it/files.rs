@@ -1,9 +1,11 @@
 //! Opening, saving, converting and exporting, and the questions before anything is lost.
 
 use std::fs;
+use std::sync::{Arc, Mutex, mpsc};
 
-use brisance::Builtin;
 use brisance::formats::Bitmap;
+use brisance::{Builtin, FileLayer, Library, Source};
+use brisance_studio::Workspace;
 use eframe::egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 
 use crate::documents::{pack, unpack};
@@ -126,4 +128,48 @@ fn pictures_animations_and_sheets_are_exported() {
     assert!(window.read("c.json").starts_with(b"{"));
     window.control(Key::E).click("Picture").click("Choose a file…").enter_path("d.bmp").settle();
     assert!(window.shows("cannot tell what to write"));
+}
+
+#[test]
+fn a_cancelled_export_changes_no_file() {
+    for (kind, file) in [("Animation", "long.gif"), ("Sprite sheet", "large.png")] {
+        let mut window = Window::dots();
+        // It would take minutes.
+        window.control(Key::E).click(kind).enter("Width", "1000").enter("Height", "1000");
+        window.click("Choose a file…").enter_path(file).click("Cancel export").settle();
+        assert!(window.shows(&format!("Cancelled the export of {file}")));
+        assert_eq!(fs::read_dir(window.path("")).unwrap().count(), 1);
+    }
+}
+
+/// A file that cannot be read while its lock is held.
+struct SlowDisk(Arc<Mutex<()>>);
+
+impl FileLayer for SlowDisk {
+    fn read(&self, _: &str) -> std::io::Result<Vec<u8>> {
+        drop(self.0.lock());
+        Ok(DOTS.into())
+    }
+}
+
+#[test]
+fn work_goes_on_while_a_source_is_read_and_that_can_be_cancelled() {
+    let (disk, mut workspace) = (Arc::new(Mutex::new(())), Workspace::new(Library::loader()));
+    let (wake, woken) = mpsc::channel();
+    workspace.attach(Arc::new(move || _ = wake.send(())));
+    for is_cancelled in [true, false] {
+        let busy = disk.lock();
+        workspace.start_opening([Source::host(Arc::new(SlowDisk(disk.clone())), "dots.fx.toml")]);
+        workspace.finish_opening().unwrap();
+        workspace.open_new().unwrap();
+        assert_eq!(workspace.opening(), Some("dots.fx.toml"));
+        if is_cancelled {
+            workspace.cancel_opening();
+        }
+        drop(busy);
+        woken.recv().unwrap();
+        workspace.finish_opening().unwrap();
+        let selected = workspace.focus().unwrap().target.name.as_str();
+        assert_eq!((workspace.opening(), selected), (None, if is_cancelled { "untitled" } else { "dots" }));
+    }
 }

@@ -151,6 +151,9 @@ impl Window {
     pub fn enter_path(&mut self, name: &str) -> &mut Self {
         let path = self.path(name);
         self.enter("Path", path.to_str().unwrap())
+            .until(|window| window.studio().workspace().opening().is_none());
+        self.harness.run_steps(2);
+        self
     }
 
     fn button(&mut self, pos: Pos2, pressed: bool) {
