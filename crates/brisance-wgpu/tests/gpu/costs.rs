@@ -7,7 +7,7 @@ use brisance::{Camera, Image, Library, Source, Spawn, World};
 use brisance_wgpu::{Error, Options, Renderer, Scene, Stage, Statistics, Target, View, wgpu};
 
 use crate::compare::Tolerance;
-use crate::features::{everything, scatter, sketch, textured};
+use crate::samples::{everything, scatter, sketch, textured};
 use crate::sketch::{Stage as Sketch, assert_rgb, pass, pixel};
 use crate::{gpu, gpu_with};
 

@@ -7,8 +7,8 @@ use brisance_wgpu::{Attachments, Error, Film, Options, Renderer, Target, ToneMap
 use glam::{Mat4, Vec3};
 
 use crate::compare::Tolerance;
-use crate::features::{by_color, everything, scatter, sketch, textured};
 use crate::host::{Host, texture, texture_for, with_depth};
+use crate::samples::{by_color, everything, scatter, sketch, textured};
 use crate::sketch::{Stage as Sketch, pixel};
 use crate::{gpu, gpu_with};
 

@@ -8,6 +8,7 @@ mod features;
 mod host;
 mod hosts;
 mod pictures;
+mod samples;
 mod shots;
 mod simulation;
 #[path = "../../../brisance-raster/tests/it/stage.rs"]
