@@ -176,5 +176,5 @@ fn write(choices: &Choices, view: View, path: PathBuf, progress: &Progress) -> R
     output.check(&request)?;
     let shot = show.plan(&request)?;
     progress.frames.store(shot.times.count(), Ordering::Relaxed);
-    Ok(show.save(&shot, &output, |_| _ = progress.count_frame())?)
+    Ok(show.save_unless_cancelled(&shot, &output, |_| progress.count_frame())?)
 }

@@ -132,10 +132,10 @@ fn pictures_animations_and_sheets_are_exported() {
 
 #[test]
 fn a_cancelled_export_changes_no_file() {
-    for (kind, file) in [("Animation", "long.gif"), ("Sprite sheet", "large.png")] {
+    for (kind, file, side) in [("Animation", "long.gif", "2000"), ("Sprite sheet", "large.png", "1000")] {
         let mut window = Window::dots();
-        // It would take minutes.
-        window.control(Key::E).click(kind).enter("Width", "1000").enter("Height", "1000");
+        // Far more work than the few frames of the window before the click.
+        window.control(Key::E).click(kind).enter("Width", side).enter("Height", side);
         window.click("Choose a file…").enter_path(file).click("Cancel export").settle();
         assert!(window.shows(&format!("Cancelled the export of {file}")));
         assert_eq!(fs::read_dir(window.path("")).unwrap().count(), 1);
@@ -146,9 +146,9 @@ fn a_cancelled_export_changes_no_file() {
 struct SlowDisk(Arc<Mutex<()>>);
 
 impl FileLayer for SlowDisk {
-    fn read(&self, _: &str) -> std::io::Result<Vec<u8>> {
+    fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
         drop(self.0.lock());
-        Ok(DOTS.into())
+        if path == "dots.fx.toml" { Ok(DOTS.into()) } else { Err(std::io::ErrorKind::NotFound.into()) }
     }
 }
 
