@@ -1,6 +1,6 @@
 //! Packs every crate, installs the command as users will, and runs it away from the repository.
 //!
-//! Builds use the dev profile and the repository's target folder, so most dependencies are compiled already.
+//! Both builds use the dev profile.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,9 +20,9 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Origin {
-    /// The packages of the working tree.
+    /// The packages of the working tree. This shares the repository's compiled dependencies.
     Crates,
-    /// The last commit, by a `file://` URL.
+    /// The last commit, by a `file://` URL. This compiles everything afresh.
     Git,
 }
 
@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     std::env::set_current_dir(root)?;
     for origin in if arguments.origins.is_empty() { Origin::value_variants() } else { &arguments.origins } {
         let scratch = tempfile::tempdir()?;
-        let mut install = alone(&["install", "--debug", "--locked", "--target-dir", "target", "--root"]);
+        let mut install = alone(&["install", "--debug", "--locked", "--root"]);
         install.arg(scratch.path()).args(profile()?);
         match origin {
             Origin::Crates => {
@@ -45,8 +45,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 let manifest = folder.join("Cargo.toml");
                 // The packed lock file expects the other crates in the registry.
                 output(alone(&["update", "--workspace", "--manifest-path"]).arg(manifest).args(&patches))?;
-                install.arg("--path").arg(folder).args(patches)
+                install.args(["--target-dir", "target", "--path"]).arg(folder).args(patches)
             }
+            // In a shared target folder, cargo would take any earlier build of a crate for this commit's.
             Origin::Git => install.args(["--git", &format!("file://{}", root.display()), "brisance-cli"]),
         };
         output(&mut install)?;
