@@ -181,7 +181,8 @@ proptest! {
             stage.play(frame);
             let exact = stage.world.exact_bounds(stage.instance, &camera());
             // A position that has overflowed is drawn far out of sight, where nothing need hold it.
-            let Some(exact) = exact.filter(|exact| exact.min.iter().all(|&side| side > -1e17)) else { continue };
+            let exact = exact.filter(|exact| exact.min.iter().chain(&exact.max).all(|side| side.abs() < 1e17));
+            let Some(exact) = exact else { continue };
             let loose = stage.world.bounds(stage.instance).unwrap();
             // A record's size has ten bits of fraction.
             let slack = exact.min.iter().chain(&exact.max).fold(1.0, |most, side| side.abs().max(most)) / 1024.0;
