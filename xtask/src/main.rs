@@ -17,10 +17,12 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Times Brisance beside Ogre 14, and prints the tables of docs/performance.md.
-    Bench(bench::Arguments),
+    Bench(bench::peer::Arguments),
     /// Times the commands, and takes their peak memory, on a small input, a large one and ten times that.
     #[cfg(unix)]
     BenchCommands(commands::Arguments),
+    /// Times every built-in effect and every effect of the corpus, and 300 of them at once.
+    BenchEffects(bench::effects::Arguments),
     /// Times what the C interface adds to a frame, a snapshot, ready vertices and the controls.
     BenchRuntime,
     /// Checks every dialect against real effect files, and against figures recorded from their engines.
@@ -39,9 +41,10 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Bench(arguments) => bench::run(&arguments),
+        Task::Bench(arguments) => bench::peer::run(&arguments),
         #[cfg(unix)]
         Task::BenchCommands(arguments) => commands::run(&arguments),
+        Task::BenchEffects(arguments) => bench::effects::run(&arguments),
         Task::BenchRuntime => bench::runtime(),
         Task::Corpus(arguments) => corpus::run(&arguments),
         Task::Docs => docs::run(),

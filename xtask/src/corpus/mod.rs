@@ -24,9 +24,8 @@ const DIALECTS: [(&str, Check); 5] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that holds `corpus/DIALECT/PROJECT` and `oracle`.
-    #[arg(env = "BRISANCE_SHARED", default_value = "../shared")]
-    shared: PathBuf,
+    #[command(flatten)]
+    shared: Shared,
     /// Checks only this dialect.
     #[arg(long, value_parser = DIALECTS.map(|(name, _)| name))]
     dialect: Option<String>,
@@ -35,10 +34,17 @@ pub struct Arguments {
     pictures: Option<PathBuf>,
 }
 
-impl Arguments {
+#[derive(clap::Args)]
+pub struct Shared {
+    /// The folder that holds `corpus/DIALECT/PROJECT` and `oracle`.
+    #[arg(env = "BRISANCE_SHARED", default_value = "../shared")]
+    pub folder: PathBuf,
+}
+
+impl Shared {
     /// The folders of a dialect's projects, by name.
-    fn projects(&self, dialect: &str) -> Result<Vec<PathBuf>> {
-        let corpus = self.shared.join("corpus").join(dialect);
+    pub fn projects(&self, dialect: &str) -> Result<Vec<PathBuf>> {
+        let corpus = self.folder.join("corpus").join(dialect);
         let entries = corpus.read_dir().with_context(|| format!("cannot read `{}`", corpus.display()))?;
         let mut projects = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         projects.retain(|path| path.is_dir());

@@ -6,7 +6,7 @@ use brisance::Library;
 use super::{Arguments, Report, project};
 
 pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
-    for folder in arguments.projects("nebula")? {
+    for folder in arguments.shared.projects("nebula")? {
         project::check("nebula", Library::loader(), &folder, "n2", arguments, report)?;
     }
     Ok(())

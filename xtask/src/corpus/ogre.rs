@@ -14,9 +14,9 @@ const RUNS: u64 = 32;
 pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
     let versions = [(Version::Classic, "ogre classic", "ogre-1.10"), (Version::V14, "ogre 14", "ogre-14")];
     for (version, label, engine) in versions {
-        let recordings = arguments.shared.join("oracle/ogre-expected").join(engine);
-        let mut recorded = vec![(arguments.shared.join("oracle/ogre-cases"), "cases".to_owned())];
-        for folder in arguments.projects("ogre")? {
+        let recordings = arguments.shared.folder.join("oracle/ogre-expected").join(engine);
+        let mut recorded = vec![(arguments.shared.folder.join("oracle/ogre-cases"), "cases".to_owned())];
+        for folder in arguments.shared.projects("ogre")? {
             let loader = Library::loader().reader(Ogre { version, ..Ogre::default() });
             project::check(label, loader, &folder, "particle", arguments, report)?;
             recorded.push((folder.clone(), project_name(&folder)));

@@ -24,7 +24,7 @@ pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
         (Detail::Minimum, "oolite minimum"),
     ];
     for (detail, label) in levels {
-        for folder in arguments.projects("oolite")? {
+        for folder in arguments.shared.projects("oolite")? {
             // A file of overrides gives no effect of its own.
             project::check(
                 label,
@@ -37,7 +37,7 @@ pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
         }
     }
 
-    let game = Library::load(arguments.shared.join(GAME))?;
+    let game = Library::load(arguments.shared.folder.join(GAME))?;
     let mut expect = |subject: &str, found: String, expected: String| {
         let fault = (found != expected).then(|| format!("found {found}, expected {expected}"));
         report.add("oolite: the game's data is read as the game reads it", subject, fault);

@@ -59,7 +59,7 @@ const SHAPES: [Expected; 7] = [
 ];
 
 pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
-    let corpus = arguments.shared.join("corpus/torque");
+    let corpus = arguments.shared.folder.join("corpus/torque");
     for file in walkdir::WalkDir::new(&corpus) {
         let path = file?.into_path();
         let subject = path.to_string_lossy();

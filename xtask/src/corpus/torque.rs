@@ -9,10 +9,10 @@ use brisance::{Entry, Library, Particle, Spawn, World};
 use super::{Arguments, Report, project, project_name};
 
 pub fn check(arguments: &Arguments, report: &mut Report) -> Result<()> {
-    let corpus = arguments.shared.join("corpus/torque");
+    let corpus = arguments.shared.folder.join("corpus/torque");
     let sources = std::fs::read_to_string(corpus.join("SOURCES.tsv"))?;
     let rows: Vec<Vec<_>> = sources.lines().map(|line| line.split('\t').collect()).collect();
-    for folder in arguments.projects("torque")? {
+    for folder in arguments.shared.projects("torque")? {
         let name = project_name(&folder);
         let row = rows.iter().find(|row| row[0] == name).context("a project is not in SOURCES.tsv")?;
         let cell = |column| rows[0].iter().position(|title| *title == column).map_or("", |index| row[index]);

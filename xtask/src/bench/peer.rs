@@ -145,15 +145,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-pub fn runtime() -> Result<()> {
-    let mut command = Command::new(env!("CARGO"));
-    command
-        .args(["bench", "--package", "brisance-c", "--bench", "runtime"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"));
-    ensure!(command.status()?.success(), "{command:?} failed");
-    Ok(())
-}
-
 fn build_peer(prefix: &Path) -> Result<()> {
     let (libraries, package) = (prefix.join("lib"), format!("ogre={OGRE_VERSION}"));
     if !libraries.join("OGRE").is_dir() {
