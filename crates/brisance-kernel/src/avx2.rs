@@ -61,6 +61,18 @@ fearless_simd::kernel!(
     }
 );
 
+/// # Safety
+/// The processor must have AVX2, and [`_mm_sfence`] must be called before `rows` is used again.
+#[target_feature(enable = "avx2")]
+pub unsafe fn transpose_past_cache(columns: &[Lanes; 8], rows: &mut [__m256i]) {
+    for (four, rows) in (0..BLOCK / 4).zip(rows.chunks_mut(4)) {
+        for (row, words) in rows.iter_mut().zip(four_rows(columns, four)) {
+            // SAFETY: the row is aligned and borrowed for writing, and the caller promises the fence.
+            unsafe { _mm256_stream_si256(row, cast(words)) };
+        }
+    }
+}
+
 fearless_simd::kernel!(
     /// Returns how many lanes it filled.
     pub fn gather(_avx2: Avx2, rows: &[[u32; 4]], indices: &[u32], columns: &mut [Lanes; 4]) -> usize {

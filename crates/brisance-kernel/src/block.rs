@@ -1,7 +1,5 @@
 //! Moving and measuring whole blocks: the work around a kernel's run.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x4};
 
@@ -15,14 +13,8 @@ impl crate::Simd {
         dispatch!(self.level, simd => nonzero(simd, lanes, len))
     }
 
-    /// The stretches of equal values in the first `len` lanes.
-    #[inline]
-    pub fn runs(self, lanes: &Lanes, len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-        let mut start = 0;
-        self.run_ends(lanes, len).iter().map(move |last| std::mem::replace(&mut start, last + 1)..last + 1)
-    }
-
-    fn run_ends(self, lanes: &Lanes, len: usize) -> LaneSet {
+    /// The last lane of each stretch of equal values in the first `len`.
+    pub fn run_ends(self, lanes: &Lanes, len: usize) -> LaneSet {
         let mut changes = Lanes::default();
         dispatch!(self.level, _ => {
             changes.iter_mut().zip(lanes.array_windows()).for_each(|(change, [own, next])| *change = own ^ next);
@@ -122,10 +114,16 @@ fn compress<S: Simd>(simd: S, columns: &mut [Lanes], len: usize, removed: &LaneS
     for vector in first / width..len.min(BLOCK).div_ceil(width) {
         let at = vector * width;
         let kept = !removed.0[at / 64] >> (at % 64) & ((1 << width) - 1);
-        let mask = S::mask32s::from_bitmask(simd, kept);
-        for column in columns.iter_mut() {
-            let values = S::u32s::from_slice(simd, &column[at..at + width]);
-            values.compress(mask).store_slice(&mut column[end..end + width]);
+        if kept == (1 << width) - 1 {
+            for column in columns.iter_mut() {
+                S::u32s::from_slice(simd, &column[at..at + width]).store_slice(&mut column[end..end + width]);
+            }
+        } else {
+            let mask = S::mask32s::from_bitmask(simd, kept);
+            for column in columns.iter_mut() {
+                let values = S::u32s::from_slice(simd, &column[at..at + width]);
+                values.compress(mask).store_slice(&mut column[end..end + width]);
+            }
         }
         end += kept.count_ones() as usize;
     }

@@ -1,7 +1,9 @@
 //! The expression graph, which folds and shares nodes as they are made.
 
 use std::cell::{Ref, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+use foldhash::fast::RandomState;
 
 use crate::Num;
 use crate::op::{Op, evaluate};
@@ -16,6 +18,13 @@ pub enum Node {
     Op(Op, [NodeId; 3]),
 }
 
+impl Node {
+    #[inline]
+    pub fn operands(&self) -> &[NodeId] {
+        if let Self::Op(op, operands) = self { &operands[..op.arity()] } else { &[] }
+    }
+}
+
 /// Formulas under construction.
 ///
 /// Nothing is reassociated. The simplifications keep every finite result, apart from the sign of a
@@ -23,9 +32,21 @@ pub enum Node {
 #[derive(Debug, Default)]
 pub struct Graph {
     nodes: RefCell<Vec<Node>>,
-    known: RefCell<HashMap<Node, NodeId>>,
+    known: RefCell<HashMap<Node, NodeId, RandomState>>,
     tables: RefCell<Vec<Box<[f32]>>>,
-    known_tables: RefCell<HashMap<Vec<u32>, u32>>,
+    known_tables: RefCell<HashMap<Vec<u32>, u32, RandomState>>,
+    /// For each node, its place in the extract being made. All are [`UNSEEN`] between two.
+    places: RefCell<Vec<NodeId>>,
+}
+
+const UNSEEN: NodeId = NodeId::MAX;
+
+/// The nodes that some roots reach, each after its operands, and numbered by their places here.
+pub struct Extract {
+    pub nodes: Vec<Node>,
+    /// Their numbers in the graph.
+    ids: Vec<NodeId>,
+    pub roots: Vec<NodeId>,
 }
 
 /// Constants that [`Num::lookup`] indexes.
@@ -77,23 +98,33 @@ impl Graph {
 
     /// The inputs that `roots` depend on.
     pub fn inputs_of(&self, roots: &[Num]) -> Vec<u32> {
-        let input = |id| if let Node::Input(input) = self.node(id) { Some(input) } else { None };
-        self.operands_first(roots, |id| self.node(id)).into_iter().filter_map(input).collect()
+        let input = |node| if let Node::Input(input) = node { Some(input) } else { None };
+        self.extract(roots).nodes.into_iter().filter_map(input).collect()
     }
 
     /// Rebuilds `roots` with some inputs replaced, and simplifies what that allows.
     pub fn substitute<'g>(&'g self, roots: &mut [Num<'g>], replacement: impl Fn(u32) -> Option<Num<'g>>) {
-        let mut rebuilt = HashMap::<NodeId, Num>::new();
-        for id in self.operands_first(roots, |id| self.node(id)) {
-            let same = Num { graph: self, id };
-            let new = match self.node(id) {
-                Node::Constant(_) => same,
-                Node::Input(input) => replacement(input).unwrap_or(same),
-                Node::Op(op, operands) => self.apply(op, operands.map(|operand| rebuilt[&operand].id)),
+        self.replace(
+            roots,
+            |part| if let Node::Input(id) = self.node(part.id) { replacement(id) } else { None },
+        );
+    }
+
+    /// Like [`Graph::substitute`], for any of their parts.
+    pub fn replace<'g>(&'g self, roots: &mut [Num<'g>], replacement: impl Fn(Num<'g>) -> Option<Num<'g>>) {
+        let Extract { nodes, mut ids, roots: places } = self.extract(roots);
+        for (place, node) in nodes.into_iter().enumerate() {
+            let new = match (replacement(Num { graph: self, id: ids[place] }), node) {
+                (Some(new), _) => new,
+                (None, Node::Op(op, operands)) => match operands.map(|operand| ids[operand as usize]) {
+                    operands if self.node(ids[place]) == Node::Op(op, operands) => continue,
+                    operands => self.apply(op, operands),
+                },
+                (None, _) => continue,
             };
-            rebuilt.insert(id, new);
+            ids[place] = new.id;
         }
-        roots.iter_mut().for_each(|root| *root = rebuilt[&root.id]);
+        roots.iter_mut().zip(places).for_each(|(root, place)| root.id = ids[place as usize]);
     }
 
     pub(crate) fn node(&self, id: NodeId) -> Node {
@@ -104,21 +135,35 @@ impl Graph {
         self.tables.borrow()
     }
 
-    /// Every node that `roots` reach, each after its operands. Depth first, which keeps few values live.
-    pub(crate) fn operands_first(&self, roots: &[Num], node: impl Fn(NodeId) -> Node) -> Vec<NodeId> {
-        let (mut order, mut seen) = (Vec::new(), HashSet::new());
-        let mut stack: Vec<_> = roots.iter().rev().map(|root| (root.id, false)).collect();
-        while let Some((id, operands_done)) = stack.pop() {
-            if operands_done {
-                order.push(id);
-            } else if seen.insert(id) {
-                stack.push((id, true));
-                if let Node::Op(op, operands) = node(id) {
-                    stack.extend(operands[..op.arity()].iter().rev().map(|&operand| (operand, false)));
+    /// Depth first, which keeps few values live.
+    pub(crate) fn extract(&self, roots: &[Num]) -> Extract {
+        const USUAL_SIZE: usize = 128;
+        let (all, mut places) = (self.nodes.borrow(), self.places.borrow_mut());
+        places.resize(all.len(), UNSEEN);
+        let (mut nodes, mut ids) = (Vec::with_capacity(USUAL_SIZE), Vec::with_capacity(USUAL_SIZE));
+        let mut stack = Vec::with_capacity(roots.len() + USUAL_SIZE);
+        stack.extend(roots.iter().rev().map(|root| root.id));
+        while let Some(&id) = stack.last() {
+            let mut node = all[id as usize];
+            if let Some(&operand) =
+                node.operands().iter().find(|&&operand| places[operand as usize] == UNSEEN)
+            {
+                stack.push(operand);
+                continue;
+            }
+            stack.pop();
+            if places[id as usize] == UNSEEN {
+                if let Node::Op(_, operands) = &mut node {
+                    *operands = operands.map(|operand| places[operand as usize]);
                 }
+                places[id as usize] = nodes.len() as NodeId;
+                nodes.push(node);
+                ids.push(id);
             }
         }
-        order
+        let roots = roots.iter().map(|root| places[root.id as usize]).collect();
+        ids.iter().for_each(|&id| places[id as usize] = UNSEEN);
+        Extract { nodes, ids, roots }
     }
 
     pub(crate) fn constant(&self, id: NodeId) -> Option<u32> {
@@ -150,6 +195,12 @@ impl Graph {
             (Select, Some(0), _) => c,
             (Select, ..) if b == c => b,
             (Select, _, Some(u32::MAX)) if known_c == Some(0) => a,
+            (Select, ..)
+                if let Node::Op(Xor, [opposite, by, _]) = self.node(a.id)
+                    && self.constant(by) == Some(u32::MAX) =>
+            {
+                self.apply(Select, [opposite, c.id, b.id])
+            }
             (Lookup(table), ..) => {
                 let table = &self.tables.borrow()[table as usize];
                 self.number(*table.first().filter(|&first| table.iter().all(|entry| entry == first))?)

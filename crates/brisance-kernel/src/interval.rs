@@ -1,7 +1,6 @@
 //! Ranges of a kernel's outputs from ranges of its inputs.
 
-use crate::compile::{Address, Bank};
-use crate::lanes::{BLOCK, CHUNK};
+use crate::code::{Address, Bank};
 use crate::op::{Op, evaluate};
 use crate::{Kernel, Place};
 
@@ -23,14 +22,11 @@ impl Kernel {
         registers.extend((0..self.registers).map(Place::Register).map(&input));
         registers.extend(self.uniform_inputs.iter().copied().map(Place::Uniform).map(&input));
         registers.resize(self.registers + self.uniforms, UNBOUNDED);
-        let slot = |address: Address| match address.bank {
-            Bank::Uniforms => self.registers + address.offset as usize / CHUNK,
-            _ => address.offset as usize / BLOCK,
-        };
-        for instruction in self.prologue.iter().chain(&self.body) {
-            let operands = instruction.operands.map(|address| match address.bank {
-                Bank::Columns => input(Place::Column(slot(address))),
-                Bank::Constants => [f32::from_bits(self.constants[address.offset as usize / CHUNK].0[0]); 2],
+        let slot = |address: Address| address.index() + if address.varies() { 0 } else { self.registers };
+        for instruction in &self.code {
+            let operands = instruction.operands.map(|address| match address.bank() {
+                Bank::Columns => input(Place::Column(address.index())),
+                Bank::Constants => [f32::from_bits(self.constants[address.index()]); 2],
                 _ => registers[slot(address)],
             });
             registers[slot(instruction.result)] = self.bound_op(instruction.op, operands);
@@ -63,6 +59,9 @@ impl Kernel {
                     [start, end].map(|x| x * slope + intercept)
                 }))
             }
+            // It rises with its operand only to within its error.
+            Op::Exp => [0.0, at(a[1], 0.0) * 1.0001],
+            Op::Mix => run(Op::Add, [run(Op::SubMul, [b, a, c]), a, a]),
             Op::MulAdd => run(Op::Add, [run(Op::Mul, [a, b, a]), c, c]),
             Op::MulSubFrom => run(Op::Sub, [c, run(Op::Mul, [a, b, a]), c]),
             Op::MulMul => run(Op::Mul, [run(Op::Mul, [a, b, a]), c, c]),

@@ -1,10 +1,8 @@
 //! The memory that kernels work on.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::prefetch::Fetcher;
 
 /// The most lanes that one run covers: enough to hide the cost of decoding an instruction, and few
 /// enough that a kernel's registers stay in the first-level cache.
@@ -18,19 +16,7 @@ pub const CHUNK: usize = 32;
 #[repr(C, align(64))]
 pub struct Lanes([u32; BLOCK]);
 
-/// One value in every lane of a chunk.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
-pub struct Splat(pub [u32; CHUNK]);
-
 impl Lanes {
-    /// Starts loading them into the cache.
-    #[inline]
-    pub fn prefetch(&self) {
-        let start = self.as_ptr().addr();
-        Fetcher::new(start..start + size_of::<Self>(), 1).fetch_share();
-    }
-
     /// The lanes as floats.
     #[inline]
     pub fn floats(&self) -> &[f32; BLOCK] {
@@ -95,6 +81,13 @@ impl LaneSet {
     #[inline]
     pub fn insert(&mut self, lane: usize) {
         self.0[lane / 64] |= 1 << (lane % 64);
+    }
+
+    /// The stretches from lane 0 on that end with each of its lanes.
+    #[inline]
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let mut start = 0;
+        self.iter().map(move |last| std::mem::replace(&mut start, last + 1)..last + 1)
     }
 
     /// The lanes, in rising order.

@@ -22,6 +22,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod block;
+mod code;
 mod compile;
 mod float_mode;
 mod graph;
@@ -33,11 +34,13 @@ mod num;
 mod op;
 mod prefetch;
 mod simd;
+mod stream;
+mod sweep;
 mod wgsl;
 mod wide;
 mod word;
 
-pub use compile::{Kernel, Place};
+pub use code::{Kernel, Place};
 pub use float_mode::StandardFloats;
 pub use graph::{Graph, Table};
 pub use interval::{Interval, UNBOUNDED};
@@ -45,5 +48,7 @@ pub use lanes::{BLOCK, LaneSet, Lanes};
 pub use machine::Machine;
 pub use num::{Num, Operand};
 pub use op::hash;
+pub use prefetch::{Upcoming, fetch};
 pub use simd::Simd;
+pub use stream::RowStream;
 pub use wgsl::{Wgsl, WgslTables};

@@ -1,6 +1,6 @@
 //! Functions built from the primitives, so that every back end computes them alike.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, PI, SQRT_2};
 
 use crate::{Num, Operand};
 
@@ -72,14 +72,6 @@ impl<'g> Num<'g> {
     /// The inverse cosine, in radians, of this limited to −1..1.
     pub fn acos(self) -> Self {
         ((1.0 - self) * (1.0 + self)).sqrt().atan2(self)
-    }
-
-    /// e to this power: 0 far below, and large but finite far above.
-    pub fn exp(self) -> Self {
-        let doublings = (self * LOG2_E).clamp(-127.0, 127.0);
-        let whole = doublings.round();
-        let series = [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0, 1.0 / 5040.0];
-        ((doublings - whole) * LN_2).polynomial(&series) * (whole.to_int().int_add(127) << 23)
     }
 
     /// The natural logarithm; that of the smallest normal float for anything less.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use crate::graph::{Node, NodeId};
-use crate::op::Op;
+use crate::op::{Op, evaluate};
 use crate::{Graph, Table};
 
 /// A 32-bit value in a [`Graph`]: a float, an integer or a mask, by how it is used.
@@ -98,6 +98,11 @@ impl<'g> Num<'g> {
         (self.unary(Op::Sin), self.unary(Op::Cos))
     }
 
+    /// e to this power: 0 far below, and large but finite far above.
+    pub fn exp(self) -> Self {
+        self.unary(Op::Exp)
+    }
+
     /// The mask of `self < other`.
     pub fn less(self, other: impl Operand<'g>) -> Self {
         self.binary(Op::Less, other)
@@ -172,7 +177,38 @@ impl<'g> Num<'g> {
     ///
     /// `smallest` is a power of two; it and anything less are packed as 0. Neither half exceeds `most`.
     pub fn pack_halves(self, high: impl Operand<'g>, smallest: f32, most: u16) -> Self {
-        self.ternary(Op::PackHalves(most), high, smallest)
+        let graph = self.graph;
+        // Packing clamps, so it can do the work of a clamp before it.
+        let unclamped = |half: Self| {
+            if let Node::Op(Op::Min, [raised, top, _]) = graph.node(half.id)
+                && let Node::Op(Op::Max, [id, bottom, _]) = graph.node(raised)
+                && graph.constant(bottom) == Some(0)
+                && let Some(top) = graph.constant(top).filter(|&top| f32::from_bits(top) >= 0.0)
+            {
+                let top = evaluate(Op::PackHalves([most, 0]), [top, 0, smallest.to_bits()], &[]);
+                return (Self { graph, id }, top as u16);
+            }
+            (half, most)
+        };
+        let [(low, most_low), (high, most_high)] = [self, high.node(graph)].map(unclamped);
+        low.ternary(Op::PackHalves([most_low, most_high]), high, smallest)
+    }
+
+    /// This angle in the low 16 bits, as 65536ths of a turn, and the integer `high` in the high ones.
+    pub fn pack_angle(self, units_in_a_turn: f32, high: Self) -> Self {
+        let turns = self * (1.0 / units_in_a_turn);
+        // The product may have absorbed a change of sign.
+        match self.graph.node(turns.id) {
+            Node::Op(Op::Mul, [angle, factor, _]) => {
+                self.graph.apply(Op::PackAngle, [angle, factor, (high << 16).id])
+            }
+            _ => turns.ternary(Op::PackAngle, 1.0, high << 16),
+        }
+    }
+
+    /// Like [`Num::mix`], from and to the signed integers that this and `to` give when shifted left.
+    pub fn mix_bits(self, to: Self, shift: u8, t: Self) -> Self {
+        self.ternary(Op::MixBits(shift.min(31)), to, t)
     }
 
     /// The direction of (this, `y`, `z`) in 22 bits: its octahedral projection about z, with each of the
@@ -274,6 +310,14 @@ impl Shr<u8> for Num<'_> {
 impl PartialEq for Num<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
+    }
+}
+
+impl Eq for Num<'_> {}
+
+impl std::hash::Hash for Num<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u32(self.id);
     }
 }
 

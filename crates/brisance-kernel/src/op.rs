@@ -1,5 +1,6 @@
 //! The primitive operations, and what each one computes.
 
+use std::f32::consts::{LN_2, LOG2_E};
 use std::ops::{BitXor, Shr};
 
 use fearless_simd::prelude::*;
@@ -24,6 +25,7 @@ pub enum Op {
     /// Of an angle in whole turns.
     Sin,
     Cos,
+    Exp,
     Less,
     LessEqual,
     Equal,
@@ -38,8 +40,11 @@ pub enum Op {
     FromInt,
     Hash,
     Random,
-    /// With the greatest that a half may be.
-    PackHalves(u16),
+    /// With the left shift that makes signed integers of `a` and `b`.
+    MixBits(u8),
+    /// With the greatest that each half may be.
+    PackHalves([u16; 2]),
+    PackAngle,
     PackDirection,
     Lookup(u32),
     /// Its table has a start, a slope and an intercept for each line, and then the last line's end.
@@ -63,16 +68,25 @@ pub enum Op {
     AddClamp,
     /// `(a - b) * c`, clamped to 0..1
     Ramp,
+    /// `(b - a) * c + a`
+    Mix,
+    /// `hash(a + b, c)`
+    HashSum,
+    /// `a & !b`
+    AndNot,
+    /// `a & b | c`
+    AndOr,
 }
 
 impl Op {
+    #[inline]
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
-            Copy | Sin | Cos | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt | FromInt
-            | Lookup(_) | Lines(_) => 1,
+            Copy | Sin | Cos | Exp | Fract | Sqrt | Floor | ShiftLeft(_) | ShiftRight(_) | ToInt
+            | FromInt | Lookup(_) | Lines(_) => 1,
             Select | PackHalves(_) | PackDirection | MulMul | Wave | AddClamp | MulAdd | MulSubFrom
-            | SubMul | Clamp | Ramp => 3,
+            | SubMul | Clamp | Ramp | MixBits(_) | PackAngle | Mix | HashSum | AndOr => 3,
             _ => 2,
         }
     }
@@ -115,6 +129,7 @@ pub fn perform<W: Word>(op: Op, tables: &[Box<[f32]>], target: impl Apply<W>) {
         Op::Floor => formula!(|a| a.floor()),
         Op::Sin => formula!(|a| sine(a)),
         Op::Cos => formula!(|a| quarter_sine(-nearest_turn(a).abs() + a.number(0.25))),
+        Op::Exp => formula!(|a| exponential(a)),
         Op::Less => formula!(|a, b| W::mask(a.less(b), true)),
         Op::LessEqual => formula!(|a, b| W::mask(a.at_most(b), true)),
         Op::Equal => formula!(|a, b| W::mask(a.equals(b), true)),
@@ -129,7 +144,15 @@ pub fn perform<W: Word>(op: Op, tables: &[Box<[f32]>], target: impl Apply<W>) {
         Op::FromInt => formula!(|a| a.to_float()),
         Op::Hash => formula!(|a, b| hash_words(a, b)),
         Op::Random => formula!(|a, b| (hash_words(a, b) >> 8).to_float() * a.number(1.0 / (1 << 24) as f32)),
-        Op::PackHalves(most) => formula!(|a, b, c| narrow(a, c, most) | (narrow(b, c, most) << 16)),
+        Op::MixBits(shift) => {
+            formula!(|a, b, c| blend(
+                (a << u32::from(shift)).to_float(),
+                (b << u32::from(shift)).to_float(),
+                c
+            ))
+        }
+        Op::PackHalves([low, high]) => formula!(|a, b, c| narrow(a, c, low) | (narrow(b, c, high) << 16)),
+        Op::PackAngle => formula!(|a, b, c| (steps_of_a_turn(a * b) & a.bits(0xffff)) | c),
         Op::PackDirection => formula!(|a, b, c| pack_direction(a, b, c)),
         Op::Lookup(table) => {
             let table = &tables[table as usize];
@@ -149,6 +172,10 @@ pub fn perform<W: Word>(op: Op, tables: &[Box<[f32]>], target: impl Apply<W>) {
         Op::SubMul => formula!(|a, b, c| (a - b) * c),
         Op::Clamp => formula!(|a, b, c| a.max(b).min(c)),
         Op::AddClamp => formula!(|a, b, c| (a + b).max(-c).min(c)),
+        Op::Mix => formula!(|a, b, c| blend(a, b, c)),
+        Op::HashSum => formula!(|a, b, c| hash_words(a.int_add(b), c)),
+        Op::AndNot => formula!(|a, b| a & (b ^ a.bits(u32::MAX))),
+        Op::AndOr => formula!(|a, b, c| (a & b) | c),
         Op::Fract => formula!(|a| a - a.floor()),
         Op::Ramp => formula!(|a, b, c| ((a - b) * c).max(a.bits(0)).min(a.number(1.0))),
     }
@@ -159,6 +186,29 @@ pub fn perform<W: Word>(op: Op, tables: &[Box<[f32]>], target: impl Apply<W>) {
 fn narrow<W: Word>(value: W, smallest: W, most: u16) -> W {
     let above = value.max(smallest).int_sub(smallest.int_sub(value.bits(1 << 12)));
     (above >> 13).int_min(value.bits(most.into()))
+}
+
+#[inline(always)]
+fn blend<W: Word>(from: W, to: W, share: W) -> W {
+    (to - from) * share + from
+}
+
+/// A float whose low 16 bits are the angle in 65536ths of a turn, rounded.
+#[inline(always)]
+fn steps_of_a_turn<W: Word>(turns: W) -> W {
+    (turns - turns.floor()) * turns.number(65536.0) + turns.number((3 << 22) as f32)
+}
+
+#[inline(always)]
+fn exponential<W: Word>(power: W) -> W {
+    let doublings = (power * power.number(LOG2_E)).max(power.number(-127.0)).min(power.number(127.0));
+    let whole = (doublings + power.number(0.5)).floor();
+    let (rest, mut series) = ((doublings - whole) * power.number(LN_2), power.number(1.0 / 5040.0));
+    for coefficient in [1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+        series = series * rest + power.number(coefficient);
+    }
+    // Adding 2^23 leaves the biased exponent in a float's low bits.
+    series * ((whole + power.number(((1 << 23) + 127) as f32)) << 23)
 }
 
 /// The same angle, within half a turn of 0.

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+const LINE: usize = 64;
+
 /// Starts loading the memory at an address, which need not be valid.
 #[inline(always)]
-pub fn prefetch(address: usize) {
+fn prefetch(address: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, which reads nothing and cannot fault.
     unsafe {
@@ -15,30 +17,98 @@ pub fn prefetch(address: usize) {
     let _ = address;
 }
 
-const LINE: usize = 64;
-const LINES_AT_ONCE: usize = 4;
-
-/// Loads a range of addresses in equal shares.
-pub struct Fetcher {
-    left: Range<usize>,
-    share: usize,
+#[inline(always)]
+fn prefetch_span(Range { mut start, end }: Range<usize>) {
+    while start < end {
+        prefetch(start);
+        prefetch(start + LINE);
+        start += 2 * LINE;
+    }
 }
 
-impl Fetcher {
+/// Starts loading these items into the cache.
+#[inline(always)]
+pub fn fetch<T>(items: &[T]) {
+    span_of(items).step_by(LINE).for_each(prefetch);
+}
+
+#[inline(always)]
+fn span_of<T>(items: &[T]) -> Range<usize> {
+    items.as_ptr().addr()..items.as_ptr().addr() + size_of_val(items)
+}
+
+/// Memory that will be needed after the next run, which fetches it between its instructions.
+/// Fetched all at once, it would only make the processor wait sooner.
+#[derive(Clone, Debug, Default)]
+pub struct Upcoming {
+    spans: Vec<Range<usize>>,
+    lines: Vec<usize>,
+}
+
+impl Upcoming {
+    /// Adds these items, which are at most a block.
+    #[inline]
+    pub fn add(&mut self, items: &[u32]) {
+        self.spans.push(span_of(items));
+    }
+
+    /// Adds the items at some indices. Those beyond `items` are passed over.
+    #[inline]
+    pub fn add_scattered<T>(&mut self, items: &[T], indices: &[u32]) {
+        let (first, len) = (items.as_ptr().addr(), items.len() as u32);
+        self.lines.extend(indices.iter().map(|&index| first + index.min(len) as usize * size_of::<T>()));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.spans.clear();
+        self.lines.clear();
+    }
+
+    /// `None` if there is nothing to fetch.
     #[inline(always)]
-    pub fn new(range: Range<usize>, shares: usize) -> Self {
-        Self { share: if range.is_empty() { 0 } else { range.len() / shares.max(1) }, left: range }
+    pub(crate) fn in_shares(&self, shares: usize) -> Option<Fetcher<'_>> {
+        (self.spans.len() + self.lines.len() > 0).then(|| Fetcher {
+            spans: Shares::new(&self.spans, shares),
+            lines: Shares::new(&self.lines, shares),
+        })
+    }
+}
+
+pub struct Fetcher<'a> {
+    spans: Shares<'a, Range<usize>>,
+    lines: Shares<'a, usize>,
+}
+
+impl Fetcher<'_> {
+    #[inline(always)]
+    pub fn fetch_share(&mut self) {
+        self.spans.take().iter().cloned().for_each(prefetch_span);
+        self.lines.take().iter().copied().for_each(prefetch);
+    }
+}
+
+/// Deals items out evenly, counting in 256ths of one.
+struct Shares<'a, T> {
+    left: &'a [T],
+    each: usize,
+    owed: usize,
+}
+
+impl<'a, T> Shares<'a, T> {
+    #[inline(always)]
+    fn new(items: &'a [T], shares: usize) -> Self {
+        Self {
+            left: items,
+            each: ((items.len() as u32) << 8).div_ceil(shares.max(1) as u32) as usize,
+            owed: 255,
+        }
     }
 
     #[inline(always)]
-    pub fn fetch_share(&mut self) {
-        if self.left.is_empty() {
-            return;
-        }
-        let end = self.left.end.min(self.left.start + self.share);
-        while self.left.start < end {
-            (0..LINES_AT_ONCE).for_each(|line| prefetch(self.left.start + line * LINE));
-            self.left.start += LINES_AT_ONCE * LINE;
-        }
+    fn take(&mut self) -> &'a [T] {
+        let (due, share);
+        (due, self.owed) = ((self.owed + self.each) >> 8, (self.owed + self.each) % 256);
+        (share, self.left) = self.left.split_at(due.min(self.left.len()));
+        share
     }
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::{Arguments, Display, Write};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Shl, Shr, Sub};
 
-use crate::compile::{Address, Bank};
-use crate::lanes::{BLOCK, CHUNK};
+use crate::code::{Address, Bank};
+
 use crate::op::{Apply, perform};
 use crate::word::Word;
 use crate::{Kernel, Place};
@@ -48,17 +48,17 @@ impl Kernel {
         let page = RefCell::new(Page { text: String::new(), count: 0, constants: HashMap::new(), tables });
         let origin = Printed { page: &page, name: 0, kind: Kind::Bits };
         let (mut values, mut written) = (HashMap::new(), BTreeMap::new());
-        for instruction in self.prologue.iter().chain(&self.body) {
+        for instruction in &self.code {
             let operands = instruction.operands.map(|address| {
                 *values.entry(address).or_insert_with(|| match self.place(address) {
                     Some(place) => origin.bind(Kind::Bits, format_args!("{}", input(place))),
-                    None => origin.bits(self.constants[address.offset as usize / CHUNK].0[0]),
+                    None => origin.bits(self.constants[address.index()]),
                 })
             });
             let mut result = origin;
             perform(instruction.op, &self.tables, Print(operands, &mut result));
             values.insert(instruction.result, result);
-            if instruction.result.bank != Bank::Uniforms {
+            if instruction.result.bank() != Bank::Uniforms {
                 written.extend(self.place(instruction.result).map(|place| (place, result.int().to_string())));
             }
         }
@@ -68,11 +68,10 @@ impl Kernel {
 
     /// `None` for a constant.
     fn place(&self, address: Address) -> Option<Place> {
-        let offset = address.offset as usize;
-        match address.bank {
-            Bank::Columns => Some(Place::Column(offset / BLOCK)),
-            Bank::Registers => Some(Place::Register(offset / BLOCK)),
-            Bank::Uniforms => Some(Place::Uniform(self.uniform_inputs[offset / CHUNK])),
+        match address.bank() {
+            Bank::Columns => Some(Place::Column(address.index())),
+            Bank::Registers => Some(Place::Register(address.index())),
+            Bank::Uniforms => Some(Place::Uniform(self.uniform_inputs[address.index()])),
             Bank::Constants => None,
         }
     }

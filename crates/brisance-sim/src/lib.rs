@@ -45,7 +45,7 @@ mod world;
 
 pub use brisance_kernel::Simd;
 pub use camera::{Camera, Projection};
-pub use compile::{CompiledEffect, compile};
+pub use compile::{CompiledEffect, check, compile};
 pub use frame::{Batch, Frame, Material, Quad, Style};
 pub use geometry::{Draw, Geometry, Vertex};
 pub use handles::{EffectId, InstanceId};

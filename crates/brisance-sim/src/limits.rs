@@ -2,6 +2,8 @@
 
 /// Operations in all of an effect's kernels.
 pub const OPERATIONS: usize = 1_000_000;
+/// The same, summed over the effects of one file that a library has checked or compiled. Later ones are refused.
+pub const FILE_OPERATIONS: usize = 10_000_000;
 /// `let` names in reach at once.
 pub const LOCALS: usize = 1024;
 /// Generations of particles born from each other within one tick. Later ones are dropped.

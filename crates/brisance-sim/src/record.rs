@@ -105,10 +105,7 @@ impl<'g> Unpacked<'g> {
         let axis_and_cell = self.axis.map_or(cell, |axis| axis[0].pack_direction(axis[1], axis[2]) | cell);
         let halves =
             |low: Num<'g>, high: Num<'g>| low.pack_halves(high, f32::from_bits(COLOR_BIAS), LARGEST_HALF);
-        let (Self { position, color, .. }, graph) = (self, self.rotation.graph());
-        let rotation = graph
-            .bits(0xffff)
-            .select(rounded((self.rotation * (1.0 / 360.0)).fract() * 65536.0), self.style << 16);
+        let (Self { position, color, .. }, rotation) = (self, self.rotation.pack_angle(360.0, self.style));
         [
             position[0],
             position[1],

@@ -165,7 +165,7 @@ proptest! {
             let removed: LaneSet = simd.nonzero(&flags, len);
             prop_assert!(removed.iter().eq((0..len).filter(|&lane| gone[lane])));
 
-            prop_assert!(simd.runs(&flags, len).map(|run| run.len()).eq(gone.chunk_by(|a, b| a == b).map(<[_]>::len)));
+            prop_assert!(simd.run_ends(&flags, len).runs().map(|run| run.len()).eq(gone.chunk_by(|a, b| a == b).map(<[_]>::len)));
 
             let mut closed = columns;
             simd.remove(&mut closed, len, &removed);

@@ -24,6 +24,9 @@ const SINE: Operation = |[a, ..]| a.sin_cos_turns().0;
 const LESS: Operation = |[a, b, _]| a.less(b);
 const AT_MOST: Operation = |[a, b, _]| a.at_most(b);
 const NOT: Operation = |[a, ..]| !a;
+const AND: Operation = |[a, b, _]| a & b;
+const OR: Operation = |[a, b, _]| a | b;
+const PACK: Operation = |[a, b, _]| a.pack_halves(b, 1.0 / 32768.0, 0x7bff);
 const SELECT: Operation = |[a, b, c]| a.select(b, c);
 const TO_INT: Operation = |[a, ..]| a.to_int();
 const TO_FLOAT: Operation = |[a, ..]| a.to_float();
@@ -39,6 +42,7 @@ const HIGH: usize = 6;
 const FIRST: usize = 7;
 const SECOND: usize = 8;
 const THIRD: usize = 9;
+const FOURTH: usize = 10;
 
 /// Each takes numbers to a number, so that masks and integers are only used as such.
 const STEPS: &[Step] = &[
@@ -67,16 +71,11 @@ const STEPS: &[Step] = &[
     &[(LESS, [A, B, A]), (SELECT, [FIRST, C, A])],
     &[(AT_MOST, [A, B, A]), (NOT, [FIRST; 3]), (SELECT, [SECOND, ONE, ZERO])],
     &[(|[a, ..]| a.is_nonzero(), [A; 3]), (SELECT, [FIRST, B, C])],
-    &[
-        (LESS, [A, B, A]),
-        (AT_MOST, [B, C, A]),
-        (|[a, b, _]| a & b, [FIRST, SECOND, A]),
-        (SELECT, [THIRD, A, B]),
-    ],
+    &[(LESS, [A, B, A]), (AT_MOST, [B, C, A]), (AND, [FIRST, SECOND, A]), (SELECT, [THIRD, A, B])],
     &[
         (LESS, [A, B, A]),
         (|[a, b, _]| a.equals(b), [B, C, A]),
-        (|[a, b, _]| a | b, [FIRST, SECOND, A]),
+        (OR, [FIRST, SECOND, A]),
         (SELECT, [THIRD, A, C]),
     ],
     &[
@@ -90,6 +89,30 @@ const STEPS: &[Step] = &[
         (|[a, ..]| a << 3, [FIRST; 3]),
         (|[a, ..]| a >> 1, [SECOND; 3]),
         (TO_FLOAT, [THIRD; 3]),
+    ],
+    &[(SUBTRACT, [B, A, A]), (MULTIPLY, [FIRST, C, A]), (ADD, [SECOND, A, A])],
+    &[(|[a, ..]| a.exp(), [A; 3])],
+    &[(LESS, [A, B, A]), (NOT, [FIRST; 3]), (AND, [SECOND, C, A])],
+    &[(LESS, [A, B, A]), (NOT, [FIRST; 3]), (SELECT, [SECOND, B, C])],
+    &[
+        (LESS, [A, B, A]),
+        (LESS, [B, C, A]),
+        (AND, [FIRST, SECOND, A]),
+        (OR, [THIRD, SECOND, A]),
+        (SELECT, [FOURTH, A, C]),
+    ],
+    &[
+        (TO_INT, [A; 3]),
+        (|[a, ..]| a.int_add(3), [FIRST; 3]),
+        (|[a, ..]| a.hash(5), [SECOND; 3]),
+        (TO_FLOAT, [THIRD; 3]),
+    ],
+    &[(MAX, [A, ZERO, A]), (MIN, [FIRST, C, A]), (PACK, [SECOND, B, A]), (TO_FLOAT, [THIRD; 3])],
+    &[(MAX, [A, ZERO, A]), (MIN, [FIRST, ONE, A]), (PACK, [B, SECOND, A]), (TO_FLOAT, [THIRD; 3])],
+    &[
+        (NEGATE, [A; 3]),
+        (|[a, ..]| a.pack_angle(360.0, a.graph().bits(7)), [FIRST; 3]),
+        (TO_FLOAT, [SECOND; 3]),
     ],
     &[(TO_INT, [A; 3]), (|[a, ..]| a.hash(5), [FIRST; 3]), (|[a, ..]| a.random(9), [SECOND; 3])],
     &[(TO_INT, [A; 3]), (|[a, ..]| a.lookup(a.graph().table(&[4.0, -1.0, 0.25])), [FIRST; 3])],
@@ -137,7 +160,7 @@ proptest! {
     fn no_finite_result_changes(
         steps in prop::collection::vec((0..STEPS.len(), any::<[usize; 3]>()), 1..40),
         roots in any::<[usize; COLUMNS + 1]>(),
-        rows in prop::collection::vec(prop::array::uniform3(number()), 1..=BLOCK),
+        rows in prop_oneof![1..=3usize, 1..=BLOCK].prop_flat_map(|len| prop::collection::vec(prop::array::uniform3(number()), len)),
         uniforms in prop::array::uniform2(number()),
     ) {
         let columns: [Lanes; COLUMNS] = std::array::from_fn(|column| lanes(|lane| rows[lane % rows.len()][column]));
@@ -158,6 +181,8 @@ proptest! {
         for simd in Simd::available() {
             let (mut machine, mut columns) = (Machine::new(simd), columns);
             machine.prepare(&kernel, |index| uniforms[index].to_bits());
+            // What is the same in every run is not written again, so a shorter run comes first.
+            machine.run_in_place(&kernel, &mut columns.clone(), rows.len() / 2);
             machine.run_in_place(&kernel, &mut columns, rows.len());
             for lane in (0..rows.len()).filter(|&lane| plain.iter().all(|value| value.floats()[lane].abs() < 1e12)) {
                 for (output, root) in columns.iter().chain(&machine.registers()[..1]).zip(roots) {

@@ -31,6 +31,8 @@ pub struct PoolFormulas<'g> {
 pub struct Look<'g> {
     pub sprite: SpriteLook<'g>,
     pub inspection: Vec<Num<'g>>,
+    /// How many of its own ticks the sprite looks back.
+    pub back: Num<'g>,
 }
 
 impl<'g> PoolFormulas<'g> {
@@ -46,7 +48,12 @@ impl<'g> PoolFormulas<'g> {
     /// Every formula that reads the pool's columns.
     pub fn state_readers(&mut self) -> impl Iterator<Item = &mut Num<'g>> {
         let looks = self.look.iter_mut().flat_map(|look| {
-            look.sprite.record.iter_mut().chain(&mut look.sprite.extent).chain(&mut look.inspection)
+            look.sprite
+                .record
+                .iter_mut()
+                .chain(&mut look.sprite.extent)
+                .chain(&mut look.inspection)
+                .chain([&mut look.back])
         });
         self.update
             .slots
@@ -137,15 +144,17 @@ fn pool_look<'g>(
     groups: &[Group],
 ) -> Lowered<(Option<Look<'g>>, Vec<PropLook<'g>>)> {
     let Some(layer) = plan.pools[pool].layer else { return Ok((None, Vec::new())) };
-    let (path, at) = (&plan.pools[pool].path, |back| look::looking_back(cx, plan, pool, back));
-    let drawn = || at(if cx.effect.interpolate { cx.instance(Row::View, 3) } else { cx.number(0.0) });
+    let (path, at): (_, &dyn Fn(_) -> Lowered<_>) =
+        (&plan.pools[pool].path, &|back| Ok(look::looking_back(cx, plan, pool, back)?.0));
+    let back = if cx.effect.interpolate { cx.instance(Row::View, 3) } else { cx.number(0.0) };
     let steering = Steering::new(cx, pool);
     let inspection =
         look::inspection(&at(cx.uniform(Uniform::LookBack, 1)[0])?, steering, layer.sprite.as_ref())?;
     let group = groups.iter().find(|group| group.sprites.contains(&style));
-    let sprite = layer.sprite.as_ref().zip(group).map(|(sprite, group)| {
-        look::sprite(&drawn()?, sprite, &path.join("sprite"), style as u32, group.order, steering)
+    let look = layer.sprite.as_ref().zip(group).map(|(sprite, group)| -> Lowered<_> {
+        let (scope, back) = look::looking_back(cx, plan, pool, back)?;
+        let sprite = look::sprite(&scope, sprite, &path.join("sprite"), style as u32, group.order, steering)?;
+        Ok(Look { sprite, inspection, back })
     });
-    let look = sprite.transpose()?.map(|sprite| Look { sprite, inspection });
-    Ok((look, props(layer, path, steering, drawn, || at(cx.number(0.0)))?))
+    Ok((look.transpose()?, props(layer, path, steering, || at(back), || at(cx.number(0.0)))?))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use brisance_effect::{DEFAULT_CAPACITY, IndexMap, Layer, Motion, Space, Value};
 use brisance_kernel::{Kernel, Num, Place};
 use glam::Vec3;
+use indexmap::IndexSet;
 
 use super::brood::Brood;
 use super::formulas::{Formulas, Look, PoolFormulas};
@@ -41,6 +42,7 @@ pub fn link<'g>(
     plan: &Plan<'g>,
     formulas: Formulas<'g>,
     mut broods: Vec<Option<Brood>>,
+    operations: usize,
 ) -> Programs {
     let (effect, storage) = (cx.effect, Storage::new(cx, plan, &formulas));
     let columns =
@@ -93,6 +95,7 @@ pub fn link<'g>(
     };
     Programs {
         variant: cx.variant,
+        operations,
         tick: effect.tick,
         interpolate: effect.interpolate,
         freeze_unseen_after: effect.freeze_unseen_after,
@@ -167,21 +170,19 @@ impl<'g> Linker<'_, 'g> {
             (Place::Column(column), ticking.select(step.slots[&slot], cx.input(Input::State(slot))))
         };
         let mut outputs: Vec<_> = self.columns[pool].iter().map(column).collect();
-        let (mut registers, mut requests) = (vec![step.died & ticking], Vec::new());
+        let (mut registers, mut requests) = (IndexSet::from([step.died & ticking]), Vec::new());
+        // Emitters capture many of the same values.
+        let mut register_of = |value| registers.insert_full(value).0;
         for &emitter in &self.plan.pools[pool].carried {
             // The root's birth asks for nothing, and nor does an emitter that is known to be idle.
             let asked = step.slots.get(&Slot::Request(emitter, Transient::Asked));
             if let Some(&asked) = asked.filter(|asked| asked.constant_bits() != Some(0)) {
-                let first = registers.len();
-                registers.push(asked & ticking);
+                let first = register_of(asked & ticking);
                 let place = |slot: &Slot| {
-                    self.columns[pool].get(slot).copied().map_or_else(
-                        || {
-                            registers.push(step.slots[slot]);
-                            Place::Register(registers.len() - 1)
-                        },
-                        Place::Column,
-                    )
+                    self.columns[pool]
+                        .get(slot)
+                        .copied()
+                        .map_or_else(|| Place::Register(register_of(step.slots[slot])), Place::Column)
                 };
                 requests.push(RequestOutput {
                     emitter,
@@ -206,7 +207,9 @@ impl<'g> Linker<'_, 'g> {
         let program = |roots: &[Num<'g>]| self.reader(pool, roots);
         let record = &look.sprite.record[..if keyed { KEY + 1 } else { KEY }];
         let mut unscaled = record.to_vec();
-        self.unscale(&mut unscaled);
+        let (mut on_tick, backs) = (record.to_vec(), [look.back, cx.instance(Row::View, 3)]);
+        cx.graph.replace(&mut on_tick, |part| backs.contains(&part).then(|| cx.number(0.0)));
+        [&mut unscaled, &mut on_tick].into_iter().for_each(|record| self.unscale(record));
         let (mut passes, unit) = (sprite.resolved_passes(), cx.variant.space.units_per_metre);
         for pass in &mut passes {
             (pass.soft, pass.distortion) =
@@ -241,6 +244,7 @@ impl<'g> Linker<'_, 'g> {
                 .and_then(|ribbon| ribbon.resolved_segments())
                 .map_or(1, |count| usize::from(count) + 1),
             view: [program(&unscaled), program(record)],
+            view_on_tick: program(&on_tick),
             extent: program(&look.sprite.extent),
             inspect: program(&look.inspection),
         })

@@ -48,7 +48,7 @@ pub fn look_scope<'g>(
         .with_definitions(["size", "color", "rotation"], Rc::new(Looks { layer, path }))
 }
 
-/// The scope of a pool's particle as it was `back` ticks before its last, and that particle.
+/// The scope of a pool's particle as it was `back` ticks before its last, and how many of its own ticks that is.
 ///
 /// A newborn is held at its birth.
 pub fn looking_back<'g>(
@@ -56,7 +56,7 @@ pub fn looking_back<'g>(
     plan: &'g Plan<'g>,
     pool: usize,
     back: Num<'g>,
-) -> Lowered<Scope<'g>> {
+) -> Lowered<(Scope<'g>, Num<'g>)> {
     let (layer, path) = (plan.pools[pool].layer.expect("the root has no look"), &plan.pools[pool].path);
     let mut particle = plan.particle(cx, pool, Input::State);
     let moving = Scope::of_particle(cx, particle.clone()).in_layer(layer, path);
@@ -64,13 +64,13 @@ pub fn looking_back<'g>(
     // What the last tick's ray hit is not kept.
     Hit::miss(cx).bind(&moving);
     moving.bind("dt", scale * cx.tick);
-    let own_back = (back * scale).min(particle.age);
+    let own_back = if back.constant() == Some(0.0) { back } else { particle.age.clamp(0.0, back * scale) };
     particle.position = particle.position - travel(&moving, layer, path)? * (own_back * cx.tick);
     particle.age = particle.age - own_back;
     let scope = look_scope(cx, layer, path, particle);
     scope.seeds.set(moving.seeds.get());
     scope.bind("time", cx.instance(Row::Clock, 1) - back * cx.tick);
-    Ok(scope)
+    Ok((scope, own_back))
 }
 
 /// Where the scope's particle is drawn: from the anchor, in the world's axes, before scaling.

@@ -42,12 +42,29 @@ pub fn compile_with_ids(effect: &Effect) -> Result<CompiledEffect, Vec<Problem>>
     compile_keeping(effect, Some(Slot::Seed))
 }
 
-fn compile_keeping(effect: &Effect, kept: Option<Slot>) -> Result<CompiledEffect, Vec<Problem>> {
+/// The checks of [`compile`], without the kernels, which take most of its time and all of its memory.
+///
+/// Returns the problems, and how many [operations](crate::limits::OPERATIONS) it took to find them.
+pub fn check(effect: &Effect) -> (Vec<Problem>, usize) {
+    let plan = match valid_plan(effect) {
+        Ok(plan) => plan,
+        Err(problems) => return (problems, 0),
+    };
+    let (_floats, graph) = (StandardFloats::enter(), Graph::new());
+    let cx = Context::new(&graph, effect, Variant::default());
+    (formulas::Formulas::new(&cx, &plan).err().unwrap_or_default(), cx.operations())
+}
+
+fn valid_plan(effect: &Effect) -> Result<plan::Plan<'_>, Vec<Problem>> {
     let none = |problems: Vec<Problem>| if problems.is_empty() { Ok(()) } else { Err(problems) };
     none(effect.validate())?;
     let plan = plan::Plan::new(effect);
-    none(plan.clashes(effect))?;
-    Ok(CompiledEffect::new(effect.clone(), kept, programs(effect, plan, kept, Variant::default())?))
+    none(plan.clashes(effect)).map(|()| plan)
+}
+
+fn compile_keeping(effect: &Effect, kept: Option<Slot>) -> Result<CompiledEffect, Vec<Problem>> {
+    let plain = programs(effect, valid_plan(effect)?, kept, Variant::default())?;
+    Ok(CompiledEffect::new(effect.clone(), kept, plain))
 }
 
 fn programs(
@@ -60,10 +77,14 @@ fn programs(
     let graph = Graph::new();
     let cx = Context::new(&graph, effect, variant);
     let mut formulas = formulas::Formulas::new(&cx, &plan)?;
+    let operations = cx.operations();
     for look in formulas.pools.iter_mut().flat_map(|pool| &mut pool.look) {
         look.inspection.extend(kept.map(|slot| cx.input(Input::State(slot))));
     }
     let broods = brood::broods(&cx, &plan, &formulas);
-    formulas.pools.iter_mut().for_each(|pool| storage::fold_constant_slots(&cx, pool));
-    Ok(link::link(&cx, &plan, formulas, broods))
+    for pool in 0..formulas.pools.len() {
+        storage::fold_constant_captures(&cx, &plan, &mut formulas.pools, pool);
+        storage::fold_constant_slots(&cx, &mut formulas.pools[pool]);
+    }
+    Ok(link::link(&cx, &plan, formulas, broods, operations))
 }

@@ -16,6 +16,8 @@ use crate::{Material, Style};
 #[derive(Debug)]
 pub struct Programs {
     pub(crate) variant: Variant,
+    /// See [`OPERATIONS`](crate::limits::OPERATIONS).
+    pub operations: usize,
     pub tick: f64,
     pub interpolate: bool,
     pub freeze_unseen_after: Option<f32>,
@@ -178,6 +180,8 @@ pub struct SpritePrograms {
     pub records: usize,
     /// For when no instance is scaled, and for when one is.
     pub view: [Program; 2],
+    /// For when none is scaled, and none is between two ticks.
+    pub view_on_tick: Program,
     pub extent: Program,
     pub inspect: Program,
 }

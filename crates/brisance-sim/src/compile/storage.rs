@@ -51,6 +51,33 @@ pub fn fold_constant_slots<'g>(cx: &Context<'g>, pool: &mut PoolFormulas<'g>) {
     pool.state_readers().zip(roots).for_each(|(root, folded)| *root = folded);
 }
 
+/// Puts their values in place of what a pool's births read of their sources, where every request would hold the same.
+pub fn fold_constant_captures<'g>(
+    cx: &Context<'g>,
+    plan: &Plan,
+    pools: &mut [PoolFormulas<'g>],
+    pool: usize,
+) {
+    for (own, &emitter) in plan.pools[pool].own.iter().enumerate() {
+        let source = &pools[plan.emitters[emitter].source];
+        let asks = |step: &&Step| step.slots.contains_key(&Slot::Request(emitter, Transient::Asked));
+        let steps = source.births.iter().chain(std::slice::from_ref(&source.update)).filter(asks);
+        let constant = |slot: Slot| {
+            let mut values = steps.clone().map(|step| step.slots.get(&slot).copied());
+            let first = values.next()??;
+            // Thinning stretches the gap.
+            let is_fixed = first.constant()? == 0.0 || slot != Slot::Request(emitter, Transient::Gap);
+            (is_fixed && values.all(|value| value == Some(first))).then_some(first)
+        };
+        let mut roots: Vec<_> = pools[pool].births[own].slots.values().copied().collect();
+        cx.graph.substitute(&mut roots, |id| match cx.input_of(id) {
+            Input::Parent(slot) => constant(slot),
+            _ => None,
+        });
+        pools[pool].births[own].slots.values_mut().zip(roots).for_each(|(root, folded)| *root = folded);
+    }
+}
+
 impl Storage {
     pub fn new<'g>(cx: &Context<'g>, plan: &Plan, formulas: &Formulas<'g>) -> Self {
         let mut storage = Self {

@@ -40,6 +40,11 @@ impl CompiledEffect {
         &self.0.effect
     }
 
+    /// How many [operations](crate::limits::OPERATIONS) it took to compile.
+    pub fn operations(&self) -> usize {
+        self.0.plain.operations
+    }
+
     /// Whether one is a copy of the other.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)

@@ -17,7 +17,7 @@ pub struct Context<'g> {
     pub variant: Variant,
     /// The tick, in seconds.
     pub tick: f32,
-    inputs: RefCell<IndexSet<Input>>,
+    inputs: RefCell<IndexSet<Input, foldhash::fast::RandomState>>,
     /// How deeply terms, and the fields that they name, are nested just now.
     pub(super) depth: Cell<usize>,
     /// How much has been lowered, in terms.
@@ -58,11 +58,16 @@ impl<'g> Context<'g> {
     pub fn spend(&self, work: usize, path: &FieldPath) -> Lowered<()> {
         self.work.set(self.work.get() + work);
         // Other variants add a little to an effect that has been accepted.
-        if self.work.get().max(self.graph.size()) > OPERATIONS && self.variant == Variant::default() {
+        if self.operations() > OPERATIONS && self.variant == Variant::default() {
             let message = format!("the effect exceeds the limit of {OPERATIONS} operations");
             return Err(Box::new(Problem::new(path.clone(), message)));
         }
         Ok(())
+    }
+
+    /// How much of that limit has been used.
+    pub fn operations(&self) -> usize {
+        self.work.get().max(self.graph.size())
     }
 
     /// What colours mean in a layer, or outside any.

@@ -107,6 +107,7 @@ pub enum Uniform {
 }
 
 impl Uniform {
+    #[inline(always)]
     pub fn set(self, uniforms: &mut [u32; Self::COUNT], values: &[f32]) {
         uniforms[self as usize..][..values.len()].copy_from_slice(bytemuck::cast_slice(values));
     }

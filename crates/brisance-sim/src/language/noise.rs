@@ -32,11 +32,14 @@ impl<'g> Cell<'g> {
     /// Each axis has a field, which takes ten of the corners' bits. This blends that field along its axis,
     /// leaving a square whose first side lies along the next axis.
     fn square(&self, axis: usize) -> [[Num<'g>; 2]; 2] {
-        let value = |corner: usize| (self.corners[corner] << (10 * axis as u8)).to_float();
         [0, 1].map(|last| {
             [0, 1].map(|next| {
                 let corner = next << ((axis + 1) % 3) | last << ((axis + 2) % 3);
-                value(corner).mix(value(corner | 1 << axis), self.weights[axis])
+                self.corners[corner].mix_bits(
+                    self.corners[corner | 1 << axis],
+                    10 * axis as u8,
+                    self.weights[axis],
+                )
             })
         })
     }

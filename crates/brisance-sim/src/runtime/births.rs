@@ -1,5 +1,7 @@
 //! Requests for births: cutting them to fit, and carrying them out.
 
+use std::ops::Range;
+
 use brisance_effect::Share;
 use brisance_kernel::{BLOCK, Lanes};
 
@@ -14,6 +16,10 @@ use crate::offload::REQUEST_CAPTURES as CAPTURES;
 
 pub(super) const SLOT: usize = 0;
 pub(super) const COUNT: usize = 1;
+
+/// Most requests are for no more. Writing that many lanes, and letting the next request overwrite the excess,
+/// is several times quicker than a loop whose length cannot be predicted.
+const FEW_BIRTHS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Requests {
@@ -53,7 +59,7 @@ impl System {
                 &mut [],
             );
             let started = |slot: &mut u32| self.instances.slots[*slot as usize].clock.ticks > 0;
-            self.requests.roots.extract_if(.., started).for_each(|slot| nursery.add(&[slot, 1]));
+            self.requests.roots.extract_if(.., started).for_each(|slot| nursery.add(&[slot, 1], CAPTURES));
             nursery.run();
         }
     }
@@ -141,7 +147,7 @@ impl System {
             (&self.programs.emitters[emitter], &mut self.requests);
         let pool = &mut self.pools[programs.pool];
         let mut nursery = Nursery::new(granted, worker, &programs.birth, &self.instances, pool, waiting);
-        current[emitter].chunks_exact(CAPTURES + programs.captures).for_each(|request| nursery.add(request));
+        nursery.add(&current[emitter], CAPTURES + programs.captures);
         nursery.run();
         current[emitter].clear();
     }
@@ -168,6 +174,7 @@ impl<'a> Nursery<'a> {
         pool: &'a mut Pool,
         waiting: &'a mut [Vec<u32>],
     ) -> Self {
+        worker.start_on(&step.program, None);
         worker.prepare(&step.program, instances, &instances.uniforms, most);
         if worker.nursery.len() < pool.columns {
             worker.nursery.resize(pool.columns, Lanes::default());
@@ -175,35 +182,33 @@ impl<'a> Nursery<'a> {
         Self { worker, step, instances, pool, waiting, len: 0 }
     }
 
-    #[inline]
-    fn add(&mut self, request: &[u32]) {
+    /// Takes requests of so many words each.
+    fn add(&mut self, mut requests: &[u32], words: usize) {
+        // How many of the first request's births have been laid out.
         let mut born = 0;
-        while born < request[COUNT] {
-            let count = ((request[COUNT] - born) as usize).min(BLOCK - self.len);
-            self.lay_out(request, born, count);
-            born += count as u32;
-            if self.len == BLOCK {
+        while !requests.is_empty() {
+            let (owners, mut len) = (&mut self.worker.nursery[OWNER], self.len);
+            let inputs = &mut self.worker.machine.registers_mut()[self.step.birth_inputs..][..words];
+            while let Some((request, later)) = requests.split_at_checked(words)
+                && len < BLOCK
+            {
+                let count = ((request[COUNT] - born) as usize).min(BLOCK - len);
+                match count {
+                    ..=FEW_BIRTHS if len <= BLOCK - FEW_BIRTHS => {
+                        lay_out(request, born, len..len + FEW_BIRTHS, owners, inputs)
+                    }
+                    _ => lay_out(request, born, len..len + count, owners, inputs),
+                }
+                (len, born) = (len + count, born + count as u32);
+                if born == request[COUNT] {
+                    (requests, born) = (later, 0);
+                }
+            }
+            self.len = len;
+            if len == BLOCK {
                 self.run();
             }
         }
-    }
-
-    /// Adds `count` lanes, from birth `first` of a request.
-    #[inline]
-    fn lay_out(&mut self, request: &[u32], first: u32, count: usize) {
-        let (lanes, owners) = (self.len..self.len + count, &mut self.worker.nursery[OWNER]);
-        let (indices, shared) = self.worker.machine.registers_mut()[self.step.birth_inputs..].split_at_mut(1);
-        let shared = shared.iter_mut().zip(&request[COUNT..]);
-        // Small effects ask for one birth at a time, for which filling ranges is several times slower.
-        if count == 1 {
-            (owners[lanes.start], indices[0][lanes.start]) = (request[SLOT], first);
-            shared.for_each(|(register, &value)| register[lanes.start] = value);
-        } else {
-            owners[lanes.clone()].fill(request[SLOT]);
-            indices[0][lanes.clone()].iter_mut().zip(first..).for_each(|(lane, index)| *lane = index);
-            shared.for_each(|(register, &value)| register[lanes.clone()].fill(value));
-        }
-        self.len = lanes.end;
     }
 
     /// Bears the lanes that have been laid out.
@@ -221,4 +226,13 @@ impl<'a> Nursery<'a> {
         self.pool.append(&nursery, len);
         self.worker.nursery = nursery;
     }
+}
+
+/// Fills lanes with the births of a request from number `first` on.
+#[inline(always)]
+fn lay_out(request: &[u32], first: u32, lanes: Range<usize>, owners: &mut Lanes, inputs: &mut [Lanes]) {
+    owners[lanes.clone()].fill(request[SLOT]);
+    inputs[0][lanes.clone()].iter_mut().zip(first..).for_each(|(lane, index)| *lane = index);
+    let shared = inputs[1..].iter_mut().zip(&request[COUNT..]);
+    shared.for_each(|(register, &value)| register[lanes.clone()].fill(value));
 }

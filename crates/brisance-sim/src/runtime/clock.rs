@@ -42,18 +42,20 @@ impl Clock {
     const LONGEST_UPDATE: f64 = 1e11;
 
     /// Lets `elapsed` ticks of the host's time pass. Of those due, all but the last `most` are skipped.
+    #[inline]
     pub fn advance(&mut self, elapsed: f64, interpolate: bool, most: u32) -> Due {
         let (elapsed, slack) = (elapsed.min(Self::LONGEST_UPDATE), f64::from(TICK_SLACK));
         let behind = elapsed - self.ahead;
         // Casts round down without the library call that `floor` needs on the oldest processors.
         let due = match interpolate {
-            true => ((behind - slack) as u64) + u64::from(((behind - slack) as u64 as f64) < behind - slack),
-            false => (behind + slack) as u64,
-        };
-        let skipped = due.saturating_sub(most.into());
+            true => ((behind - slack) as i64) + i64::from(((behind - slack) as i64 as f64) < behind - slack),
+            false => (behind + slack) as i64,
+        }
+        .max(0);
+        let skipped = (due - i64::from(most)).max(0);
         let each = if elapsed > 0.0 { 1.0 / elapsed } else { 0.0 };
         let first = (self.ahead + skipped as f64 + 1.0) * each;
-        self.ticks = self.ticks.wrapping_add(skipped);
+        self.ticks = self.ticks.wrapping_add_signed(skipped);
         self.ahead = due as f64 - behind;
         Due { ticks: (due - skipped) as u32, first, each }
     }

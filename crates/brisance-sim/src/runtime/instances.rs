@@ -1,5 +1,6 @@
 //! The instances of one effect, and the rows through which kernels see them.
 
+use brisance_kernel::fetch;
 use glam::{DVec3, Quat, Vec3};
 
 use super::Options;
@@ -14,33 +15,49 @@ use crate::{InstanceId, Spawn};
 /// resolves under a hundredth of a millimetre.
 const REBASE_BEYOND: f32 = 64.0;
 
+/// Each pass over thousands of these reads one cache line of each, so the fields keep this order.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Instance {
-    /// Changes when the instance ends, so that old handles miss.
-    pub generation: u32,
-    pub alive: bool,
-    /// Its place in the world's order of spawning.
-    pub serial: u64,
-    /// The last tick in which it emits.
-    pub emits_until: u64,
-    /// Its own, times its group's, or 0 while it is paused.
-    pub time_scale: f64,
+    // What every update reads.
     pub clock: Clock,
     pub due: Due,
-    /// Seconds since a frame last showed it.
+    /// Its own, times its group's, or 0 while it is paused.
+    pub time_scale: f64,
+    /// The last tick in which it emits.
+    pub emits_until: u64,
+    /// Seconds since a frame last showed it, if its effect can freeze.
     pub unseen: f32,
-    pub scale: f32,
-    pub rotation: Quat,
-    /// What its particles' positions are measured from.
-    pub anchor: DVec3,
-    /// Where the host has put it, where it was at the last update, and where at its last tick.
-    pub position: DVec3,
-    pub updated_at: DVec3,
-    pub ticked_at: DVec3,
+    pub alive: bool,
     /// Whether its warm-up or a head start is still to run.
     pub cold: bool,
     /// Whether its `Origin` and `Path` rows may be out of date.
     pub moving: bool,
+
+    // What every frame reads.
+    pub rotation: Quat,
+    /// What its particles' positions are measured from.
+    pub anchor: DVec3,
+    /// Where the host has put it.
+    pub position: DVec3,
+
+    /// Where it was at the last update, and where at its last tick.
+    pub updated_at: DVec3,
+    pub ticked_at: DVec3,
+    /// Its place in the world's order of spawning.
+    pub serial: u64,
+    /// Changes when the instance ends, so that old handles miss.
+    pub generation: u32,
+    pub scale: f32,
+}
+
+/// Starts fetching a field of the instance that a pass over the `used` slots will soon reach from number `at`.
+#[inline(always)]
+pub fn fetch_ahead<T>(slots: &[Instance], used: &[u32], at: usize, field: impl Fn(&Instance) -> &T) {
+    const AHEAD: usize = 12;
+    if let Some(&slot) = used.get(at + AHEAD) {
+        fetch(std::slice::from_ref(field(&slots[slot as usize])));
+    }
 }
 
 impl Instance {
@@ -102,6 +119,7 @@ impl Instances {
         self.options[slot] = options;
     }
 
+    #[inline]
     pub fn row(&mut self, row: Row, slot: usize) -> &mut [u32; 4] {
         &mut self.rows[row.index()][slot]
     }
@@ -224,6 +242,9 @@ impl Instances {
         let path = (reached - instance.ticked_at).as_vec3() / instance.scale;
         instance.ticked_at = reached;
         instance.moving = path != Vec3::ZERO || reached != instance.position;
+        if !instance.moving {
+            instance.updated_at = reached;
+        }
         let shift =
             Some(instance.stored(reached)).filter(|origin| origin.abs().max_element() > REBASE_BEYOND);
         if shift.is_some() {

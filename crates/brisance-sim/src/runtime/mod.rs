@@ -4,6 +4,7 @@ mod births;
 mod clock;
 mod inspect;
 mod instances;
+mod memory;
 mod options;
 mod pool;
 mod props;
@@ -17,7 +18,8 @@ mod tick;
 mod workers;
 
 pub use inspect::{Particle, StateHasher};
-pub use instances::Instances;
+pub use instances::{Instances, fetch_ahead};
+pub use memory::prefer_huge_pages;
 pub use options::Options;
 pub use pool::Page;
 pub use props::SoundSink;

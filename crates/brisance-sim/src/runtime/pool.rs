@@ -1,13 +1,14 @@
 //! The particles of one layer, from all instances, in order of birth.
 
-use brisance_kernel::{BLOCK, LaneSet, Lanes, Simd};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Simd, fetch};
 
+use super::memory::{Columns, Slab};
 use crate::compile::program::OWNER;
 
 /// Up to a block of particles. Its columns lie together, and kernels run on them where they are.
 #[derive(Clone, Debug)]
 pub struct Page {
-    pub columns: Box<[Lanes]>,
+    pub columns: Columns,
     pub len: usize,
 }
 
@@ -26,7 +27,13 @@ impl Page {
     fn take(&mut self, columns: &[Lanes], lanes: std::ops::Range<usize>) -> usize {
         let count = lanes.len().min(BLOCK - self.len);
         for (own, other) in self.columns.iter_mut().zip(columns) {
-            own[self.len..self.len + count].copy_from_slice(&other[lanes.start..lanes.start + count]);
+            match count {
+                // A small effect's births come singly, and a call to copy memory would be several times slower.
+                1 => own[self.len] = other[lanes.start],
+                _ => {
+                    own[self.len..self.len + count].copy_from_slice(&other[lanes.start..lanes.start + count])
+                }
+            }
         }
         self.len += count;
         count
@@ -38,6 +45,7 @@ impl Page {
 pub struct Pool {
     pub pages: Vec<Page>,
     spare: Vec<Page>,
+    slab: Slab,
     pub columns: usize,
     /// Live particles, in all and for each instance.
     pub len: usize,
@@ -56,7 +64,15 @@ pub struct SavedPool {
 
 impl Pool {
     pub fn new(columns: usize) -> Self {
-        Self { pages: Vec::new(), spare: Vec::new(), columns, len: 0, live: Vec::new(), killed: 0 }
+        Self {
+            pages: Vec::new(),
+            spare: Vec::new(),
+            slab: Slab::default(),
+            columns,
+            len: 0,
+            live: Vec::new(),
+            killed: 0,
+        }
     }
 
     /// Hands over all that it has, and is left empty.
@@ -66,10 +82,14 @@ impl Pool {
     }
 
     /// Gives each page `columns` others, made from its own.
-    pub fn reshape(&mut self, columns: usize, reshaped: impl Fn(&[Lanes]) -> Box<[Lanes]>) {
-        self.pages.iter_mut().for_each(|page| page.columns = reshaped(&page.columns));
-        self.spare.clear();
-        self.columns = columns;
+    pub fn reshape(&mut self, columns: usize, reshape: impl Fn(&[Lanes], &mut [Lanes])) {
+        let old = std::mem::take(&mut self.pages);
+        (self.spare, self.slab, self.columns) = (Vec::new(), Slab::default(), columns);
+        for page in old {
+            let mut new = Page { len: page.len, ..self.empty_page() };
+            reshape(&page.columns, &mut new.columns);
+            self.pages.push(new);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -102,7 +122,7 @@ impl Pool {
         let mut words = &saved.words[..];
         for (page, &len) in self.pages.iter_mut().zip(&saved.lens) {
             page.len = len;
-            for column in &mut page.columns {
+            for column in &mut *page.columns {
                 column[..len].copy_from_slice(&words[..len]);
                 words = &words[len..];
             }
@@ -126,12 +146,13 @@ impl Pool {
             if let Some(page) = self.spare.pop() {
                 return Page { len: 0, ..page };
             }
-            // Room to spare, so that a population that only wavers allocates nothing.
-            let more = 2 + self.pages.len().min(16) / 4 + self.pages.len() / 16;
+            if let Some(columns) = self.slab.take(self.columns) {
+                return Page { columns, len: 0 };
+            }
+            self.slab = Slab::after(self.pages.len(), self.columns);
+            let more = self.slab.room(self.columns);
             self.pages.reserve(more);
             self.spare.reserve(self.pages.len() + more);
-            self.spare
-                .resize_with(more, || Page { columns: vec![Lanes::default(); self.columns].into(), len: 0 });
         }
     }
 
@@ -142,10 +163,11 @@ impl Pool {
         while let [page, later @ ..] = pages
             && self.len != remaining
         {
-            later.first().inspect(|next| next.columns[OWNER].prefetch());
+            later.first().inspect(|next| fetch(next.owners()));
             let mut killed = LaneSet::default();
             for run in simd
-                .runs(&page.columns[OWNER], page.len)
+                .run_ends(&page.columns[OWNER], page.len)
+                .runs()
                 .filter(|run| self.live[page.columns[OWNER][run.start] as usize] == 0)
             {
                 run.for_each(|lane| killed.insert(lane));

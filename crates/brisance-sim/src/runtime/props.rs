@@ -21,8 +21,11 @@ struct Outputs<'a> {
 }
 
 impl Outputs<'_> {
+    #[inline(always)]
     fn values<const N: usize>(&self) -> [f32; N] {
-        std::array::from_fn(|index| self.rest[index].floats()[self.lane])
+        let (outputs, mut values) = (&self.rest[..N], [0.0; N]);
+        values.iter_mut().zip(outputs).for_each(|(value, lanes)| *value = lanes.floats()[self.lane]);
+        values
     }
 }
 
@@ -34,7 +37,7 @@ impl PropProgram {
         instances: &Instances,
         columns: &[Lanes],
         len: usize,
-        mut visit: impl FnMut(Outputs),
+        visit: &mut impl FnMut(Outputs),
     ) {
         let (offset, rest) = worker.read(&self.program, instances, columns, len).split_at(3);
         for (lane, slot) in columns[OWNER][..len].iter().map(|&slot| slot as usize).enumerate() {
@@ -69,7 +72,7 @@ impl SoundSink<'_> {
             worker.prepare(&prop.program, &system.instances, &system.instances.uniforms, spanned);
             let mut older = spanned - count;
             for page in &pool.pages[first_page..] {
-                prop.each(worker, &system.instances, &page.columns, page.len, |outputs| {
+                prop.each(worker, &system.instances, &page.columns, page.len, &mut |outputs| {
                     let (instance, [volume, pitch, age, lifetime]) =
                         (&system.instances.slots[outputs.slot], outputs.values());
                     let quiet_until = system.instances.options[outputs.slot].quiet_until;
@@ -97,6 +100,9 @@ impl SoundSink<'_> {
 
 impl System {
     fn each_prop(&self, prop: &PropProgram, worker: &mut Worker, mut visit: impl FnMut(Outputs)) {
+        if self.pools[prop.pool].len == 0 {
+            return;
+        }
         worker.prepare(&prop.program, &self.instances, &self.instances.uniforms, self.pools[prop.pool].len);
         for page in &self.pools[prop.pool].pages {
             prop.each(worker, &self.instances, &page.columns, page.len, &mut visit);

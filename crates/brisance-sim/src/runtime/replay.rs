@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brisance_kernel::{Lanes, Simd};
+use brisance_kernel::Simd;
 
 use super::{Instances, Options, System};
 use crate::CompiledEffect;
@@ -98,13 +98,13 @@ impl System {
                 old.slots.binary_search(slot).map(|column| OWNER + 1 + column).map_err(|_| constant)
             };
             let sources: Vec<_> = [Ok(OWNER)].into_iter().chain(new.slots.iter().map(source)).collect();
-            pool.reshape(sources.len(), |columns| {
-                let constant = |bits| {
-                    let mut lanes = Lanes::default();
-                    lanes.fill(bits);
-                    lanes
-                };
-                sources.iter().map(|source| source.map_or_else(constant, |column| columns[column])).collect()
+            pool.reshape(sources.len(), |old, new| {
+                for (lanes, &source) in new.iter_mut().zip(&sources) {
+                    match source {
+                        Ok(column) => *lanes = old[column],
+                        Err(constant) => lanes.fill(constant),
+                    }
+                }
             });
         }
         self.instances.fit_rows(&programs);

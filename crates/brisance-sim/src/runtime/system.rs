@@ -6,7 +6,7 @@ use brisance_kernel::Simd;
 use glam::{DVec3, Vec3};
 
 use super::births::Requests;
-use super::instances::{Instance, Instances};
+use super::instances::{Instance, Instances, fetch_ahead};
 use super::pool::Pool;
 use super::thinning::Thinning;
 use super::workers::Workers;
@@ -156,8 +156,8 @@ impl System {
     /// Runs the ticks that are due.
     pub fn update(&mut self, update: &mut Update) {
         self.purge(update.workers.simd());
-        let mut work = 0;
-        for index in 0..self.advance_clocks(update) {
+        let (mut work, (ticks, any_moves)) = (0, self.advance_clocks(update));
+        for index in 0..ticks {
             if work > PARTICLE_TICKS {
                 self.skip_from(index);
                 break;
@@ -171,12 +171,11 @@ impl System {
                 break;
             }
         }
-        for &slot in &self.instances.used {
-            let instance = &mut self.instances.slots[slot as usize];
-            if update.sink.seconds > 0.0 {
+        if any_moves && update.sink.seconds > 0.0 {
+            for &slot in &self.instances.used {
+                let instance = &mut self.instances.slots[slot as usize];
                 instance.updated_at = instance.position;
             }
-            self.instances.rows[Row::View.index()][slot as usize][3] = instance.clock.look_back().to_bits();
         }
         self.revision += 1;
     }
@@ -214,17 +213,19 @@ impl System {
         }
     }
 
-    /// Returns the most ticks that any instance is due.
-    fn advance_clocks(&mut self, update: &Update) -> u32 {
+    /// Returns the most ticks that any instance is due, and whether any is moving.
+    fn advance_clocks(&mut self, update: &Update) -> (u32, bool) {
         let (programs, seconds, settings) = (&*self.programs, update.sink.seconds, update.settings);
         let (ticks, most) = (seconds / programs.tick, (settings.max_catch_up / programs.tick + 1.0) as u32);
         let patience =
             programs.freeze_unseen_after.filter(|_| settings.freeze_unseen).unwrap_or(f32::INFINITY);
-        let mut longest = 0;
-        for &slot in &self.instances.used {
+        let unseen = if programs.freeze_unseen_after.is_some() { seconds as f32 } else { 0.0 };
+        let (views, mut longest, mut any_moves) = (&mut self.instances.rows[Row::View.index()][..], 0, false);
+        for (at, &slot) in self.instances.used.iter().enumerate() {
+            fetch_ahead(&self.instances.slots, &self.instances.used, at, |instance| &instance.clock);
             let instance = &mut self.instances.slots[slot as usize];
             let speed = if instance.unseen >= patience { 0.0 } else { instance.time_scale };
-            instance.unseen += seconds as f32;
+            instance.unseen += unseen;
             if instance.cold {
                 let options = &mut self.instances.options[slot as usize];
                 instance.wake(
@@ -242,43 +243,62 @@ impl System {
                 // No time passes for it on the way, so it leaves no trail there.
                 instance.ticked_at = instance.position;
             }
-            longest = longest.max(instance.due.ticks);
+            views[slot as usize][3] = instance.clock.look_back().to_bits();
+            (longest, any_moves) = (longest.max(instance.due.ticks), any_moves | instance.moving);
         }
-        longest
+        (longest, any_moves)
     }
 
     /// Readies the rows for tick `index` of this update. Returns how many instances take it.
     fn begin_tick(&mut self, index: u32, viewer: Option<DVec3>) -> usize {
-        let mut count = 0;
-        for used in 0..self.instances.used.len() {
-            let slot = self.instances.used[used] as usize;
-            let instance = &mut self.instances.slots[slot];
+        let (mut count, mut any_moves) = (0, false);
+        let (warm_up, tick) = (f64::from(self.programs.warm_up), self.programs.tick);
+        let (slots, clocks) =
+            (&mut self.instances.slots[..], &mut self.instances.rows[Row::Clock.index()][..]);
+        for &slot in &self.instances.used {
+            let instance = &mut slots[slot as usize];
             let ticking = index < instance.due.ticks;
-            instance.clock.ticks = instance.clock.ticks.wrapping_add(ticking.into());
-            let (ticks, moving) = (instance.clock.ticks, instance.moving);
+            let ticks = instance.clock.ticks.wrapping_add(ticking.into());
             let [ticking_mask, emitting_mask] =
                 [ticking, ticks <= instance.emits_until].map(|holds| u32::from(holds).wrapping_neg());
-            let seconds = ((ticks as f64 - f64::from(self.programs.warm_up)) * self.programs.tick) as f32;
-            *self.instances.row(Row::Clock, slot) =
-                [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask];
-            count += usize::from(ticking);
-            if ticking
-                && moving
+            let seconds = ((ticks.cast_signed() as f64 - warm_up) * tick) as f32;
+            (instance.clock.ticks, clocks[slot as usize]) =
+                (ticks, [ticking_mask, seconds.to_bits(), ticks as u32, emitting_mask]);
+            (count, any_moves) = (count + usize::from(ticking), any_moves | instance.moving);
+        }
+        if any_moves {
+            self.move_instances(index);
+        }
+        if self.programs.reads_viewer {
+            self.find_viewer(viewer);
+        }
+        count
+    }
+
+    /// Brings the moving instances that take tick `index` of this update to its end.
+    fn move_instances(&mut self, index: u32) {
+        for used in 0..self.instances.used.len() {
+            let slot = self.instances.used[used] as usize;
+            let Instance { due, moving, .. } = &self.instances.slots[slot];
+            if *moving
+                && index < due.ticks
                 && let Some(shift) = self.instances.travel(slot, index)
             {
                 self.shifts.resize(self.instances.slots.len(), Vec3::ZERO);
                 self.shifts[slot] = shift;
             }
-            if self.programs.reads_viewer {
-                let instance = &self.instances.slots[slot];
-                let offset = viewer
-                    .map(|viewer| ((viewer - instance.ticked_at).as_vec3() / instance.scale).extend(1.0));
-                *self.instances.row(Row::Viewer, slot) =
-                    offset.unwrap_or_default().to_array().map(f32::to_bits);
-            }
         }
         self.follow_anchors();
-        count
+    }
+
+    fn find_viewer(&mut self, viewer: Option<DVec3>) {
+        for slot in self.instances.used.iter().map(|&slot| slot as usize) {
+            let instance = &self.instances.slots[slot];
+            let offset =
+                viewer.map(|viewer| ((viewer - instance.ticked_at).as_vec3() / instance.scale).extend(1.0));
+            self.instances.rows[Row::Viewer.index()][slot] =
+                offset.unwrap_or_default().to_array().map(f32::to_bits);
+        }
     }
 
     /// Keeps particles where they are in the world when their anchors have moved.

@@ -1,6 +1,6 @@
 //! One tick: a pass over each pool, then the births that it asked for.
 
-use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine, Place};
+use brisance_kernel::{BLOCK, LaneSet, Lanes, Machine, Place, fetch};
 
 use super::instances::Instances;
 use super::pool::Page;
@@ -9,6 +9,7 @@ use super::workers::{Job, Worker};
 use crate::compile::ROOT;
 use crate::compile::program::{DIED, OWNER, RequestOutput, StepProgram};
 use crate::language::Row;
+use crate::offload::REQUEST_CAPTURES;
 
 /// When so few instances tick, copying their particles out and back beats running over all of them.
 const SPARSE_BELOW_ONE_IN: usize = 6;
@@ -98,10 +99,17 @@ fn update_whole_pages(
     instances: &Instances,
     mut pages: &mut [Page],
 ) {
+    worker.start_on(&step.program, pages.first());
     worker.prepare(&step.program, instances, &instances.uniforms, pages.iter().map(|page| page.len).sum());
+    let mut died = LaneSet::default();
     while let [page, later @ ..] = pages {
-        worker.machine.expect(later.first().map_or(&[][..], |next| &next.columns), &[(); 0]);
-        let died = update_block(worker, step, instances, &mut page.columns, page.len);
+        // A death moves every column, and neighbouring pages are of much the same age.
+        match later.first() {
+            Some(next) if died.is_empty() => worker.expect(&step.program, next),
+            Some(next) => worker.expect_whole(next),
+            None => {}
+        }
+        died = update_block(worker, step, instances, &mut page.columns, page.len);
         if !died.is_empty() {
             page.remove(worker.machine.simd(), &died);
         }
@@ -124,14 +132,14 @@ fn update_ticking_lanes(
     while !pages.is_empty() {
         let mut len = 0;
         for (index, page) in pages.iter().enumerate() {
-            pages.get(index + 1).inspect(|next| next.columns[OWNER].prefetch());
+            pages.get(index + 1).inspect(|next| fetch(next.owners()));
             simd.gather(clocks, &page.columns[OWNER], page.len, &mut clock);
             let ticking = simd.nonzero(&clock[0], page.len);
             if len + ticking.len() > BLOCK {
                 break;
             }
             for lane in ticking.iter() {
-                block.iter_mut().zip(&page.columns).for_each(|(to, from)| to[len] = from[lane]);
+                block.iter_mut().zip(&*page.columns).for_each(|(to, from)| to[len] = from[lane]);
                 len += 1;
             }
             chosen.push(ticking);
@@ -173,7 +181,8 @@ fn update_block(
         output.collect(machine, columns, len, found);
     }
     let died = machine.simd().nonzero(&machine.registers()[DIED], len);
-    died.iter().for_each(|lane| deaths.push(columns[OWNER][lane]));
+    let owners = &columns[OWNER];
+    died.iter().for_each(|lane| deaths.push(owners[lane]));
     died
 }
 
@@ -181,12 +190,25 @@ impl RequestOutput {
     /// Adds the request of each lane that asks for births.
     pub(super) fn collect(&self, machine: &Machine, columns: &[Lanes], len: usize, requests: &mut Vec<u32>) {
         let registers = machine.registers();
-        for lane in machine.simd().nonzero(&registers[self.asked], len).iter() {
-            requests.extend([columns[OWNER][lane], registers[self.asked][lane]]);
-            requests.extend(self.captures.iter().map(|place| match *place {
-                Place::Column(column) => columns[column][lane],
-                Place::Register(register) | Place::Uniform(register) => registers[register][lane],
-            }));
+        let asking = machine.simd().nonzero(&registers[self.asked], len);
+        if asking.is_empty() {
+            return;
+        }
+        let mut lanes = [0; BLOCK];
+        let count = lanes.iter_mut().zip(asking.iter()).map(|(listed, lane)| *listed = lane as u8).count();
+        let (start, stride) = (requests.len(), REQUEST_CAPTURES + self.captures.len());
+        requests.resize(start + count * stride, 0);
+        let captures = self.captures.iter().map(|place| match *place {
+            Place::Column(column) => &columns[column],
+            Place::Register(register) | Place::Uniform(register) => &registers[register],
+        });
+        for (word, from) in [&columns[OWNER], &registers[self.asked]].into_iter().chain(captures).enumerate()
+        {
+            let (words, mut at) = (&mut requests[start..], word);
+            for &lane in &lanes[..count] {
+                words[at] = from[usize::from(lane)];
+                at += stride;
+            }
         }
     }
 }

@@ -6,15 +6,21 @@ use glam::Vec3;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::instances::Instances;
+use super::pool::Page;
 use crate::compile::program::{OWNER, Program, RowInput};
 
 /// Fewer pages than this are done sooner than another thread wakes.
 const PAGES_WORTH_A_THREAD: usize = 48;
 
+/// Fewer stay in the cache from one pass to the next, where fetching them ahead only costs time.
+const PARTICLES_WORTH_FETCHING: usize = 30_000;
+
 /// One thread's memory.
 #[derive(Debug)]
 pub struct Worker {
     pub machine: Machine,
+    /// Whether the world outgrows the nearer caches.
+    pub fetches_ahead: bool,
     /// Those of the prepared program's rows that must be fetched for each block.
     varying: Vec<RowInput>,
     /// The instance of each particle that died in a pass.
@@ -31,6 +37,7 @@ impl Worker {
     pub fn new(simd: Simd) -> Self {
         Self {
             machine: Machine::new(simd),
+            fetches_ahead: false,
             varying: Vec::new(),
             deaths: Vec::new(),
             requests: Vec::new(),
@@ -68,6 +75,34 @@ impl Worker {
                 }
                 _ => self.varying.push(input),
             }
+        }
+    }
+
+    /// Starts fetching a program, and the first page of its pass. Left to the run, they would arrive one line at a time.
+    #[inline]
+    pub fn start_on(&self, program: &Program, page: Option<&Page>) {
+        if self.fetches_ahead {
+            let (columns, len) = page.map_or((&[][..], 0), |page| (&page.columns, page.len));
+            program.kernel.fetch(columns, len);
+        }
+    }
+
+    /// Has the next run fetch what the prepared program will need of a page.
+    #[inline]
+    pub fn expect(&mut self, program: &Program, page: &Page) {
+        if self.fetches_ahead {
+            if !self.varying.is_empty() {
+                self.machine.upcoming.add(page.owners());
+            }
+            self.machine.expect(&program.kernel, &page.columns, page.len);
+        }
+    }
+
+    /// Has the next run fetch all of a page.
+    #[inline]
+    pub fn expect_whole(&mut self, page: &Page) {
+        if self.fetches_ahead {
+            page.columns.iter().for_each(|column| self.machine.upcoming.add(&column[..page.len]));
         }
     }
 
@@ -130,6 +165,13 @@ impl Workers {
 
     pub fn simd(&self) -> Simd {
         self.all[0].machine.simd()
+    }
+
+    /// Tells them how large the world is.
+    pub fn expect_population(&mut self, effects: usize, particles: usize) {
+        const PARTICLES_AS_LARGE_AS_AN_EFFECT: usize = 500;
+        let particles = particles + effects * PARTICLES_AS_LARGE_AS_AN_EFFECT;
+        self.all.iter_mut().for_each(|worker| worker.fetches_ahead = particles >= PARTICLES_WORTH_FETCHING);
     }
 
     /// How many pages to handle at a time when each has results that must be used in order.

@@ -49,7 +49,7 @@ impl<'a> Gate<'a> {
         Self { filter, is_open, eye: camera.position.into(), forward: camera.forward.into(), unit }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, instances: &Instances, slot: usize) -> Admitted {
         if self.is_open && !instances.is_selective {
             return Admitted::All;

@@ -1,32 +1,26 @@
-//! Where each instance's sprites go in a frame, and how the frame splits into batches.
+//! Where each instance's sprites go in a frame.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use brisance_effect::Order;
-use glam::DVec3;
 
-use super::sort::{Sorter, sortable};
-use super::{EffectView, layer_records};
-use crate::compile::program::Joints;
+use super::batches::{Paint, Run};
+use super::effect::EffectView;
+use super::sort::Sorter;
+use crate::compile::program::{Group, Joints};
 use crate::offload::RemoteLayer;
 use crate::runtime::System;
-use crate::{Batch, Camera, Material, Projection, SpriteRecord, Style};
 
 /// The cursor of an instance that is not shown. However far it counts, either way, it stays beyond any frame.
 const HIDDEN: u32 = RemoteLayer::HIDDEN;
 
-/// The sprites of one group of one instance or, in a frame without order, of one whole layer.
+/// The sprites of one group of one instance, which need more work once they are in place.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct Arrangement {
     pub sprites: Range<usize>,
-    /// Whether they must be sorted by key once they are in place.
+    /// Whether they must be sorted by key.
     pub keyed: bool,
     pub joints: Joints,
-    /// `None` if its layers' materials differ.
-    material: Option<u32>,
-    /// Whether its sprites are on the GPU.
-    remote: bool,
 }
 
 /// Where a layer's records go.
@@ -40,49 +34,72 @@ pub struct Destination {
     pub backwards: bool,
 }
 
+/// A shown instance. All that the walk from far to near reads of most is here, since that walk jumps among effects.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    effect: u32,
+    slot: u32,
+    /// How many records it has and, after the walk, where they start.
+    records: u32,
+    /// That of all of them, if they need not be told apart, and whether it is common.
+    paint: Paint,
+    mixes: bool,
+}
+
 #[derive(Debug, Default)]
 pub struct Layout {
     /// How many sprites the frame has.
     pub len: usize,
+    /// In the frame's order. None is empty, unless it is on the GPU.
     pub runs: Vec<Run>,
+    pub arrangements: Vec<Arrangement>,
     /// For each effect, for each of its sprite layers.
     pub destinations: Vec<Vec<Destination>>,
-    /// Each shown instance's effect and slot, and its key.
-    instances: Vec<(u32, u32)>,
+    /// Effect by effect.
+    entries: Vec<Entry>,
     keys: Vec<u32>,
     sorter: Sorter,
-    pub batches: Vec<Batch>,
     pub ordered: bool,
     /// See [`RemoteFrame`](crate::offload::RemoteFrame).
     pub remote_runs: Vec<u32>,
-    pub joint_batches: Vec<Batch>,
 }
 
 impl Layout {
-    pub fn plan(&mut self, effects: &[EffectView], systems: &[System], camera: &Camera) {
+    pub fn plan(&mut self, effects: &[EffectView], systems: &[System]) {
         self.len = 0;
         self.runs.clear();
+        self.arrangements.clear();
         self.remote_runs.clear();
+        self.entries.clear();
+        self.keys.clear();
         self.destinations.resize_with(effects.len(), Vec::new);
-        let ordered = effects.iter().any(|effect| !effect.unordered && !effect.shown.is_empty());
-        self.ordered = ordered;
-        for (index, (effect, system)) in
-            effects.iter().zip(systems).enumerate().filter(|(_, (effect, _))| !effect.shown.is_empty())
-        {
-            self.destinations[index].resize_with(effect.styles.len(), Destination::default);
-            for destination in &mut self.destinations[index] {
-                (destination.together, destination.backwards) = (None, false);
-                destination.cursors.clear();
-                if ordered || effect.partly_hidden || system.remote.is_some() {
-                    destination.cursors.resize(system.instances.slots.len(), HIDDEN);
-                }
-            }
-            if !ordered {
-                self.plan_by_layer(index, effect, system);
+        self.ordered = effects.iter().any(|effect| !effect.unordered && !effect.shown.is_empty());
+        let shown =
+            effects.iter().zip(systems).enumerate().filter(|(_, (effect, _))| !effect.shown.is_empty());
+        for (index, (effect, system)) in shown.clone() {
+            self.clear_destinations(index, effect, system);
+            match self.ordered {
+                true => self.enter(index, effect, system),
+                false => self.plan_by_layer(index, effect, system),
             }
         }
-        if ordered {
-            self.plan_by_instance(effects, systems, camera);
+        if self.ordered {
+            self.walk_far_to_near(effects, systems);
+            shown.fold(0, |first, (index, (effect, system))| {
+                self.plan_by_instance(index, effect, system, first)
+            });
+        }
+    }
+
+    fn clear_destinations(&mut self, index: usize, effect: &EffectView, system: &System) {
+        self.destinations[index].resize_with(effect.styles.len(), Destination::default);
+        for (destination, sprite) in self.destinations[index].iter_mut().zip(&system.programs.sprites) {
+            (destination.together, destination.backwards) = (None, false);
+            destination.cursors.clear();
+            let is_scattered = (self.ordered || effect.partly_hidden) && system.pools[sprite.pool].len > 0;
+            if is_scattered || system.remote.is_some() {
+                destination.cursors.resize(system.instances.slots.len(), HIDDEN);
+            }
         }
     }
 
@@ -91,7 +108,7 @@ impl Layout {
             system.programs.sprites.iter().zip(&effect.styles).zip(&mut self.destinations[index])
         {
             let (pool, start) = (&system.pools[sprite.pool], self.len);
-            if effect.partly_hidden || system.is_resident(sprite.pool) {
+            if (effect.partly_hidden && pool.len > 0) || system.is_resident(sprite.pool) {
                 for &slot in &effect.shown {
                     destination.cursors[slot as usize] = self.len as u32;
                     self.len += pool.live[slot as usize] as usize;
@@ -100,128 +117,119 @@ impl Layout {
                 destination.together = Some(start);
                 self.len += pool.len;
             }
-            self.runs.push(Run {
-                sprites: start..self.len,
-                keyed: false,
-                joints: Joints::None,
-                material: Some(style.material),
-                remote: false,
-            });
+            let run =
+                Run { len: (self.len - start) as u32, paint: Paint::One(style.material), remote: false };
+            if run.len > 0 {
+                self.runs.push(run);
+            }
         }
     }
 
-    /// Far to near. In perspective that is by distance, which does not change as the camera turns.
-    fn plan_by_instance(&mut self, effects: &[EffectView], systems: &[System], camera: &Camera) {
-        let (eye, forward) = (DVec3::from(camera.position), DVec3::from(camera.forward.map(f64::from)));
-        let perspective = matches!(camera.projection, Projection::Perspective { .. });
-        self.instances.clear();
-        self.keys.clear();
-        for (index, (effect, system)) in (0..).zip(effects.iter().zip(systems)) {
-            for &slot in &effect.shown {
-                let offset = system.instances.slots[slot as usize].position - eye;
-                self.instances.push((index, slot));
-                self.keys.push(sortable(-offset.dot(if perspective { offset } else { forward }) as f32));
+    fn enter(&mut self, index: usize, effect: &EffectView, system: &System) {
+        let (paint, mixes) = match (effect.common_paint, &effect.group_paints[..]) {
+            _ if system.remote.is_some() => (Paint::Unknown, false),
+            (Paint::Unknown, &[only]) => (only, false),
+            (paint, _) => (paint, paint != Paint::Unknown),
+        };
+        let entry = |&slot: &u32| Entry {
+            effect: index as u32,
+            slot,
+            records: effect.counts[slot as usize],
+            paint,
+            mixes,
+        };
+        self.entries.extend(effect.shown.iter().map(entry));
+        self.keys.extend_from_slice(&effect.keys);
+    }
+
+    /// Finds where each instance starts, and the frame's runs.
+    fn walk_far_to_near(&mut self, effects: &[EffectView], systems: &[System]) {
+        let mut last_mixes = false;
+        for at in self.sorter.order(&self.keys) {
+            let Entry { effect: index, slot, records, paint, mixes } = self.entries[at];
+            self.entries[at].records = self.len as u32;
+            let joins_last = std::mem::replace(&mut last_mixes, mixes) && mixes;
+            if paint != Paint::Unknown {
+                match self.runs.last_mut().filter(|_| joins_last) {
+                    Some(last) if last.paint == paint => last.len += records,
+                    Some(last) => (last.len, last.paint) = (last.len + records, Paint::Mixed),
+                    None => self.runs.push(Run { len: records, paint, remote: false }),
+                }
+                self.len += records as usize;
+                continue;
             }
-        }
-        for (index, slot) in self.sorter.order(&self.keys).map(|at| self.instances[at]) {
             let (index, slot) = (index as usize, slot as usize);
-            let (effect, system) = (&effects[index], &systems[index]);
-            for group in &system.programs.groups {
-                let (start, keyed) = (self.len, group.is_keyed() && !effect.unordered);
-                let backwards = group.order == Order::NewestFirst && !keyed && !effect.unordered;
-                for &sprite in &group.sprites {
-                    let (destination, records) =
-                        (&mut self.destinations[index][sprite], layer_records(system, sprite, slot));
-                    destination.backwards = backwards;
-                    destination.cursors[slot] =
-                        (self.len + if backwards { records.saturating_sub(1) } else { 0 }) as u32;
-                    destination.together =
-                        (effect.shown.len() == 1 && !effect.partly_hidden && !backwards).then_some(self.len);
-                    self.len += records;
-                }
-                let first = effect.styles[group.sprites[0]].material;
-                let material = group
-                    .sprites
-                    .iter()
-                    .all(|&sprite| effect.styles[sprite].material == first)
-                    .then_some(first);
-                let is_resident = system.is_resident(system.programs.sprites[group.sprites[0]].pool);
+            let system = &systems[index];
+            for (group, &paint) in system.programs.groups.iter().zip(&effects[index].group_paints) {
+                let (len, is_resident) = (system.group_records(group, slot), system.has_on_gpu(group));
                 let remote = is_resident && system.is_remote(slot);
-                if is_resident {
-                    let number = if remote { self.remote_runs.len() as u32 } else { HIDDEN };
-                    group
-                        .sprites
-                        .iter()
-                        .for_each(|&sprite| self.destinations[index][sprite].cursors[slot] = number);
-                    self.remote_runs.extend(remote.then_some(start as u32));
+                if remote {
+                    let (number, destinations) =
+                        (self.remote_runs.len() as u32, &mut self.destinations[index]);
+                    group.sprites.iter().for_each(|&sprite| destinations[sprite].cursors[slot] = number);
+                    self.remote_runs.push(self.len as u32);
                 }
-                self.runs.push(Run {
-                    sprites: start..self.len,
-                    keyed,
-                    joints: group.joints,
-                    material,
-                    remote,
-                });
+                if len > 0 || remote {
+                    self.runs.push(Run { len, paint, remote });
+                }
+                self.len += len as usize;
             }
         }
     }
 
-    /// Makes the batches.
-    pub fn join(
+    /// Shares out the room of each of an effect's instances, whose entries start at `first`. Returns where they end.
+    fn plan_by_instance(
         &mut self,
-        sprites: &[SpriteRecord],
-        styles: &[Style],
-        materials: &[Arc<Material>],
-        [common, mixing_on_gpu]: &[Vec<bool>; 2],
-    ) {
-        let joiner = Joiner { sprites, styles, materials, common };
-        joiner.join(self.runs.iter().filter(|run| !run.sprites.is_empty()), &mut self.batches);
-        self.joint_batches.clear();
-        if !self.remote_runs.is_empty() {
-            let all = self.runs.iter().filter(|run| !run.sprites.is_empty() || run.remote);
-            Joiner { common: mixing_on_gpu, ..joiner }.join(all, &mut self.joint_batches);
-        }
-    }
-}
-
-/// Joins runs wherever one pipeline can draw on.
-struct Joiner<'a> {
-    sprites: &'a [SpriteRecord],
-    styles: &'a [Style],
-    materials: &'a [Arc<Material>],
-    common: &'a [bool],
-}
-
-impl Joiner<'_> {
-    /// A run on the GPU counts as one sprite.
-    fn join<'r>(&self, runs: impl Iterator<Item = &'r Run>, batches: &mut Vec<Batch>) {
-        batches.clear();
-        for run in runs {
-            match run.material {
-                material if run.remote => self.add(batches, 1, material, false),
-                Some(_) => self.add(batches, run.sprites.len(), run.material, false),
-                None => run.sprites.clone().for_each(|at| {
-                    let material = self.styles[usize::from(self.sprites[at].style)].material;
-                    self.add(batches, 1, Some(material), at > run.sprites.start);
-                }),
+        index: usize,
+        effect: &EffectView,
+        system: &System,
+        first: usize,
+    ) -> usize {
+        let entries = &mut self.entries[first..first + effect.shown.len()];
+        for group in &system.programs.groups {
+            let keyed = group.is_keyed() && !effect.unordered;
+            let backwards = group.order == Order::NewestFirst && !keyed && !effect.unordered;
+            if keyed || group.joints != Joints::None {
+                for &Entry { slot, records: start, .. } in &*entries {
+                    let sprites =
+                        start as usize..(start + system.group_records(group, slot as usize)) as usize;
+                    let keyed = keyed && (sprites.len() > 1 || group.joints != Joints::None);
+                    if keyed || group.joints != Joints::None {
+                        self.arrangements.push(Arrangement { sprites, keyed, joints: group.joints });
+                    }
+                }
+            }
+            for &sprite in &group.sprites {
+                let (destination, sprite) =
+                    (&mut self.destinations[index][sprite], &system.programs.sprites[sprite]);
+                let pool = &system.pools[sprite.pool];
+                destination.backwards = backwards;
+                if pool.len == 0 {
+                    continue;
+                }
+                destination.together = (entries.len() == 1 && !effect.partly_hidden && !backwards)
+                    .then_some(entries[0].records as usize);
+                for Entry { slot, records: start, .. } in &mut *entries {
+                    let records = pool.live[*slot as usize] * sprite.records as u32;
+                    destination.cursors[*slot as usize] =
+                        *start + if backwards { records.saturating_sub(1) } else { 0 };
+                    *start += records;
+                }
             }
         }
+        first + entries.len()
     }
+}
 
+impl System {
+    /// A shown instance's, which fit in a frame.
     #[inline]
-    fn add(&self, batches: &mut Vec<Batch>, count: usize, material: Option<u32>, continues_run: bool) {
-        let is_common =
-            |material: Option<u32>| material.is_none_or(|material| self.common[material as usize]);
-        // The passes of a material take turns over one instance's sprites, not over several instances'.
-        let one_pass =
-            || continues_run || material.is_none_or(|own| self.materials[own as usize].passes.len() == 1);
-        let start = batches.last().map_or(0, |last| last.sprites.end);
-        match batches.last_mut() {
-            Some(last) if last.material == material && one_pass() => last.sprites.end += count,
-            Some(last) if is_common(last.material) && is_common(material) => {
-                *last = Batch { sprites: last.sprites.start..start + count, material: None };
-            }
-            _ => batches.push(Batch { sprites: start..start + count, material }),
-        }
+    fn group_records(&self, group: &Group, slot: usize) -> u32 {
+        let sprites = group.sprites.iter().map(|&sprite| &self.programs.sprites[sprite]);
+        sprites.map(|sprite| self.pools[sprite.pool].live[slot] * sprite.records as u32).sum()
+    }
+
+    fn has_on_gpu(&self, group: &Group) -> bool {
+        self.remote.is_some() && self.is_resident(self.programs.sprites[group.sprites[0]].pool)
     }
 }

@@ -2,11 +2,14 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::Camera;
+use super::sort::sortable;
 use crate::language::Uniform;
+use crate::{Camera, Projection};
 
 pub struct Lens {
     pub eye: DVec3,
+    /// The way that an orthographic camera looks.
+    parallel: Option<DVec3>,
     /// The uniforms that describe the camera, which come first.
     pub uniforms: [u32; Uniform::Style as usize],
     /// The view's sides, each as an outward normal and how far along it the side lies.
@@ -28,6 +31,8 @@ impl Lens {
         let aspect = camera.aspect();
         Self {
             eye: camera.position.into(),
+            parallel: (!matches!(camera.projection, Projection::Perspective { .. }))
+                .then(|| forward.as_dvec3()),
             uniforms: std::array::from_fn(|index| uniforms[index]),
             sides: [
                 side(right, aspect),
@@ -40,7 +45,15 @@ impl Lens {
         }
     }
 
+    /// A key for a point that is measured from the eye. In perspective it goes by distance, which does not change as
+    /// the camera turns.
+    #[inline]
+    pub fn far_to_near(&self, point: DVec3) -> u32 {
+        sortable(-point.dot(self.parallel.unwrap_or(point)) as f32)
+    }
+
     /// Whether any of a box may be in view. Its centre is measured from the eye.
+    #[inline]
     pub fn may_see(&self, centre: Vec3, half_extent: Vec3) -> bool {
         !self.sides.iter().any(|&(normal, limit)| normal.dot(centre) - normal.abs().dot(half_extent) > limit)
     }

@@ -1,14 +1,17 @@
 //! Where records go when each instance has its own part of the frame.
 
-use brisance_kernel::{BLOCK, Machine};
+use brisance_kernel::BLOCK;
 
 use super::layout::Destination;
 use crate::compile::program::OWNER;
-use crate::runtime::Page;
+use crate::runtime::{Page, Worker};
 
 /// How many places are written at once. A shorter run's excess is overwritten by the next run,
 /// which is quicker than a loop whose length cannot be predicted.
 const GROUP: usize = 8;
+
+/// Where an instance has fewer particles than this in a row, placing them one by one is quicker.
+const SHORT_RUN: usize = 5;
 
 /// The index in the frame of each record of some pages. A hidden record's lies beyond the frame.
 #[derive(Debug, Default)]
@@ -23,14 +26,14 @@ impl Places {
     }
 
     /// Advances the cursors over these pages, whose particles have `each` records, and returns whether any
-    /// is shown. If so, the machine's next run fetches the first places, which lie all over the frame.
+    /// is shown. If so, the worker's next run fetches the first places, which lie all over the frame.
     pub fn find<T>(
         &mut self,
         pages: &[Page],
         each: usize,
         destination: &mut Destination,
         frame: &[T],
-        machine: &mut Machine,
+        Worker { machine, fetches_ahead, .. }: &mut Worker,
     ) -> bool {
         let (step, cursors) =
             (if destination.backwards { u32::MAX } else { 1 }, &mut destination.cursors[..]);
@@ -39,7 +42,16 @@ impl Places {
         let (places, mut len, mut least) = (&mut self.places[..], 0, u32::MAX);
         for page in pages {
             let owners = &page.columns[OWNER];
-            for run in machine.simd().runs(owners, page.len) {
+            let ends = machine.simd().run_ends(owners, page.len);
+            if each == 1 && ends.len() * SHORT_RUN > page.len {
+                for (place, &slot) in places[len..].iter_mut().zip(&owners[..page.len]) {
+                    let cursor = &mut cursors[slot as usize];
+                    (*place, least, *cursor) = (*cursor, least.min(*cursor), cursor.wrapping_add(step));
+                }
+                len += page.len;
+                continue;
+            }
+            for run in ends.runs() {
                 let (cursor, end) = (&mut cursors[owners[run.start] as usize], len + run.len() * each);
                 let mut next = *cursor;
                 least = least.min(next);
@@ -56,8 +68,8 @@ impl Places {
         }
         self.len = len;
         let any_shown = (least as usize) < frame.len();
-        if any_shown {
-            machine.expect_scattered(frame, &places[..len.min(BLOCK)]);
+        if any_shown && *fetches_ahead {
+            machine.upcoming.add_scattered(frame, &places[..len.min(BLOCK)]);
         }
         any_shown
     }

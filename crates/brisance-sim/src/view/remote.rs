@@ -32,7 +32,7 @@ impl View {
             ordered: layout.ordered,
             layers,
             runs: &layout.remote_runs,
-            batches: &layout.joint_batches,
+            batches: &self.joint_batches,
         }
     }
 }

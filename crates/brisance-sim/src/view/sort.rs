@@ -1,10 +1,9 @@
 //! A stable sort of floats with payloads, which allocates only to grow.
 
-const DIGIT_BITS: u32 = 11;
-const DIGITS: usize = 1 << DIGIT_BITS;
-
 /// Below this many items, comparing beats clearing and summing the digits' counts.
-const RADIX_FROM: usize = 600;
+const RADIX_FROM: usize = 96;
+/// From this many, it pays to save a pass by taking longer digits.
+const LONG_DIGITS_FROM: usize = 2000;
 
 /// An integer that orders as the float does, with both zeros equal.
 #[inline]
@@ -29,20 +28,23 @@ impl Sorter {
             keys.iter().fold((u32::MAX, 0), |(least, greatest), &key| (least.min(key), greatest.max(key)));
         self.items.clear();
         self.items.extend(keys.iter().zip(0..).map(|(&key, index)| u64::from(key - least) << 32 | index));
-        if keys.len() < RADIX_FROM {
-            self.items.sort_unstable();
-        } else {
-            self.radix_sort(u32::BITS - (greatest - least).leading_zeros());
+        let bits = u32::BITS - greatest.saturating_sub(least).leading_zeros();
+        match keys.len() {
+            ..RADIX_FROM => self.items.sort_unstable(),
+            RADIX_FROM..LONG_DIGITS_FROM => self.radix_sort::<{ 1 << 8 }, 4>(bits),
+            _ => self.radix_sort::<{ 1 << 11 }, 3>(bits),
         }
         self.items.iter().map(|&item| item as u32 as usize)
     }
 
-    fn radix_sort(&mut self, key_bits: u32) {
-        let digit = |item: u64, pass: usize| (item >> (32 + pass as u32 * DIGIT_BITS)) as usize % DIGITS;
+    fn radix_sort<const DIGITS: usize, const PASSES: usize>(&mut self, key_bits: u32) {
+        let digit = |item: u64, pass: usize| (item >> (32 + pass as u32 * DIGITS.ilog2())) as usize % DIGITS;
+        let (passes, mut counts) = (key_bits.div_ceil(DIGITS.ilog2()) as usize, [[0u32; DIGITS]; PASSES]);
+        for &item in &self.items {
+            (0..PASSES).filter(|&pass| pass < passes).for_each(|pass| counts[pass][digit(item, pass)] += 1);
+        }
         self.spare.resize(self.items.len(), 0);
-        for pass in 0..key_bits.div_ceil(DIGIT_BITS) as usize {
-            let mut next = [0u32; DIGITS];
-            self.items.iter().for_each(|&item| next[digit(item, pass)] += 1);
+        for (pass, next) in counts.iter_mut().enumerate().take(passes) {
             next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
             for &item in &self.items {
                 let next = &mut next[digit(item, pass)];
@@ -60,7 +62,7 @@ mod tests {
 
     #[test]
     fn it_equals_a_stable_comparison_sort() {
-        for len in [0, 1, RADIX_FROM - 1, RADIX_FROM, 5000] {
+        for len in [0, 1, RADIX_FROM - 1, RADIX_FROM, LONG_DIGITS_FROM] {
             let depths: Vec<_> =
                 (0..len as u32).map(|i| (brisance_kernel::hash(i, 7) % 2001) as f32 * 0.37 - 370.0).collect();
             let mut expected: Vec<_> = (0..len).collect();

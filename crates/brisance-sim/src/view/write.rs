@@ -1,16 +1,19 @@
 //! Runs the view kernels, and puts each record in its place.
 
-use brisance_kernel::BLOCK;
+use brisance_kernel::{BLOCK, Lanes};
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
-use super::EffectView;
-use super::layout::{Layout, Run};
+use super::effect::EffectView;
+use super::layout::{Arrangement, Layout};
 use super::places::Places;
 use super::sort::{Sorter, sortable};
 use crate::SpriteRecord;
 use crate::compile::program::{Joints, KEY, OWNER, Program};
 use crate::language::Uniform;
-use crate::runtime::{Instances, Job, Page, System, Worker, Workers};
+use crate::runtime::{Instances, Job, Page, System, Worker, Workers, prefer_huge_pages};
+
+/// A frame of so many records outgrows the cache, so they are written past it, and their places need not be read first.
+const STREAMED_FROM: usize = 400_000;
 
 /// Aligned so that none straddles two cache lines.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -36,6 +39,7 @@ impl Buffer {
             next: None,
             each,
             places: None,
+            streamed: false,
             records: &mut self.records[start..],
             keys: keyed.then(|| &mut self.keys[start..]),
         }
@@ -47,6 +51,7 @@ fn grow<T: Clone + Default>(items: &mut Vec<T>, len: usize) {
     if items.len() < len {
         if items.capacity() < len {
             *items = Vec::with_capacity(len + len / 2 + 64);
+            prefer_huge_pages(items.spare_capacity_mut());
         }
         items.resize(len, T::default());
     }
@@ -55,12 +60,14 @@ fn grow<T: Clone + Default>(items: &mut Vec<T>, len: usize) {
 /// Pages, with the places for their records.
 struct Pages<'a> {
     pages: &'a [Page],
-    /// The page that comes after them.
+    /// The page that will be viewed after them.
     next: Option<&'a Page>,
     /// How many records each particle has.
     each: usize,
     /// Where in `records` each goes, if they do not follow each other. Only a single page has these.
     places: Option<&'a [u32]>,
+    /// See [`STREAMED_FROM`].
+    streamed: bool,
     records: &'a mut [Record],
     keys: Option<&'a mut [u32]>,
 }
@@ -75,24 +82,10 @@ impl Job for Pages<'_> {
         let len = early.iter().map(|page| page.len * self.each).sum();
         let (early_records, late_records) = self.records.split_at_mut(len);
         let (early_keys, late_keys) = self.keys.map(|keys| keys.split_at_mut(len)).unzip();
-        (
-            Self {
-                pages: early,
-                next: None,
-                each: self.each,
-                places: None,
-                records: early_records,
-                keys: early_keys,
-            },
-            Self {
-                pages: late,
-                next: self.next,
-                each: self.each,
-                places: None,
-                records: late_records,
-                keys: late_keys,
-            },
-        )
+        let (each, streamed) = (self.each, self.streamed);
+        let part =
+            |pages, records, keys| Self { pages, next: None, each, places: None, streamed, records, keys };
+        (part(early, early_records, early_keys), part(late, late_records, late_keys))
     }
 }
 
@@ -117,7 +110,7 @@ impl Writer {
         layout: &mut Layout,
         workers: &mut Workers,
     ) {
-        let any_keyed = layout.runs.iter().any(|run| run.keyed);
+        let any_keyed = layout.arrangements.iter().any(|run| run.keyed);
         self.frame.reserve(layout.len, any_keyed);
         let shown = effects
             .iter()
@@ -129,13 +122,22 @@ impl Writer {
             uniforms[Uniform::Style as usize] = effect.first_style;
             for (sprite, destination) in system.programs.sprites.iter().zip(destinations) {
                 let (pages, keyed) = (&system.pools[sprite.pool].pages[..], any_keyed && sprite.keyed);
-                let program = &sprite.view[usize::from(system.instances.scaled > 0)];
+                let program = match system.instances.scaled {
+                    0 if !effect.looks_back => &sprite.view_on_tick,
+                    scaled => &sprite.view[usize::from(scaled > 0)],
+                };
                 let work = |worker: &mut Worker, job: Pages| {
                     view_pages(worker, program, uniforms, &system.instances, job)
                 };
                 match destination.together {
                     _ if pages.is_empty() => {}
-                    Some(start) => _ = workers.run(self.frame.job(pages, sprite.records, start, keyed), work),
+                    Some(start) => {
+                        let streamed = layout.len >= STREAMED_FROM && sprite.records == 1 && !keyed;
+                        workers.run(
+                            Pages { streamed, ..self.frame.job(pages, sprite.records, start, keyed) },
+                            work,
+                        );
+                    }
                     None => {
                         for (index, wave) in pages.chunks(workers.wave()).enumerate() {
                             if !self.places.find(
@@ -143,7 +145,7 @@ impl Writer {
                                 sprite.records,
                                 destination,
                                 &self.frame.records[..layout.len],
-                                &mut workers.all[0].machine,
+                                &mut workers.all[0],
                             ) {
                                 continue;
                             }
@@ -167,11 +169,11 @@ impl Writer {
                 }
             }
         }
-        layout.runs.iter().for_each(|run| self.arrange(run));
+        layout.arrangements.iter().for_each(|run| self.arrange(run));
     }
 
     /// Puts a run's records in order, and marks the joints that start strips.
-    fn arrange(&mut self, run: &Run) {
+    fn arrange(&mut self, run: &Arrangement) {
         let records = &mut self.frame.records[run.sprites.clone()];
         let start_strip = |record: &mut Record| bytemuck::cast_mut::<_, SpriteRecord>(record).rotation = 1;
         if run.keyed {
@@ -213,57 +215,62 @@ fn view_pages(
     program: &Program,
     mut uniforms: [u32; Uniform::COUNT],
     instances: &Instances,
-    mut job: Pages,
+    Pages { pages, next, each, places, streamed, records, mut keys }: Pages,
 ) {
-    worker.prepare(program, instances, &uniforms, job.pages.iter().map(|page| page.len).sum());
-    let (simd, each, mut start) = (worker.machine.simd(), job.each, 0);
-    for (index, page) in job.pages.iter().enumerate() {
-        let place = start..start + page.len * each;
-        worker.machine.expect(
-            job.pages.get(index + 1).or(job.next).map_or(&[][..], |next| &next.columns),
-            &job.records[if job.places.is_some() { 0..0 } else { place.clone() }],
-        );
+    worker.start_on(program, pages.last().filter(|_| next.is_none()));
+    let particles = pages.iter().map(|page| page.len).sum();
+    worker.prepare(program, instances, &uniforms, particles);
+    let (simd, mut end) = (worker.machine.simd(), particles * each);
+    // An update goes forwards, so each of the two passes starts on the pages that the other left in the cache.
+    let backwards =
+        pages.iter().enumerate().rev().map(|(index, page)| (page, pages[..index].last().or(next)));
+    let approach = |worker: &mut Worker, page: &Page, next: Option<&Page>| {
+        next.into_iter().for_each(|next| worker.expect(program, next));
         worker.fetch(instances, &page.columns[OWNER], page.len);
-        for joint in 0..each {
-            if each > 1 {
+    };
+    if streamed {
+        return simd.stream(cast_slice_mut(&mut records[..end]), |stream| {
+            for (page, next) in backwards {
+                approach(worker, page, next);
+                stream.transpose(words(worker, program, page), page.len);
+            }
+        });
+    }
+    for (page, next) in backwards {
+        approach(worker, page, next);
+        let place = end - page.len * each..end;
+        end = place.start;
+        if let Some(places) = places {
+            simd.transpose_to(words(worker, program, page), places, cast_slice_mut(records));
+        } else if each == 1 {
+            simd.transpose(words(worker, program, page), cast_slice_mut(&mut records[place.clone()]));
+        } else {
+            let mut joints = [[0; 8]; BLOCK];
+            for joint in 0..each {
                 Uniform::Along.set(&mut uniforms, &[joint as f32 / (each - 1) as f32]);
                 worker.machine.prepare(&program.kernel, |index| uniforms[index]);
-            }
-            worker.machine.run(&program.kernel, &page.columns, page.len);
-            let words = worker.machine.registers().first_chunk().expect("a record has eight words");
-            if let Some(places) = job.places {
-                simd.transpose_to(words, places, cast_slice_mut(job.records));
-                continue;
-            }
-            match &mut job.records[place.clone()] {
-                records if each == 1 => simd.transpose(words, cast_slice_mut(records)),
-                records => {
-                    let mut joints = [[0; 8]; BLOCK];
-                    simd.transpose(words, &mut joints[..page.len]);
-                    records
-                        .chunks_exact_mut(each)
-                        .zip(&joints)
-                        .for_each(|(strip, record)| strip[joint] = Record(*record));
-                }
+                simd.transpose(words(worker, program, page), &mut joints[..page.len]);
+                let strips = records[place.clone()].chunks_exact_mut(each).zip(&joints);
+                strips.for_each(|(strip, record)| strip[joint] = Record(*record));
             }
         }
         // A strip is sorted whole, by its last joint.
-        if let Some(keys) = &mut job.keys {
-            let values = worker.machine.registers()[KEY].floats();
-            if let Some(places) = job.places {
-                scatter(values.iter().copied().map(sortable), places, keys);
-                continue;
-            }
-            match &mut keys[place.clone()] {
-                keys if each == 1 => {
-                    keys.iter_mut().zip(values).for_each(|(key, &value)| *key = sortable(value))
+        if let Some(keys) = &mut keys {
+            let values = worker.machine.registers()[KEY].floats().iter().copied().map(sortable);
+            match places {
+                Some(places) => scatter(values, places, keys),
+                None if each == 1 => keys[place].iter_mut().zip(values).for_each(|(key, value)| *key = value),
+                None => {
+                    keys[place].chunks_exact_mut(each).zip(values).for_each(|(keys, value)| keys.fill(value))
                 }
-                keys => keys
-                    .chunks_exact_mut(each)
-                    .zip(values)
-                    .for_each(|(keys, &value)| keys.fill(sortable(value))),
             }
         }
-        start = place.end;
     }
+}
+
+/// Runs the prepared view, whose rows have been fetched, and returns the words of a page's records.
+#[inline]
+fn words<'a>(worker: &'a mut Worker, program: &Program, page: &Page) -> &'a [Lanes; 8] {
+    worker.machine.run(&program.kernel, &page.columns, page.len);
+    worker.machine.registers().first_chunk().expect("a record has eight words")
 }

@@ -148,6 +148,7 @@ impl World {
         let (gpu, Conditions { time, wind, viewer, quality, budget, .. }) =
             (self.check_link(), self.conditions);
         let mut alive: usize = self.systems.iter().map(|system| system.counters.alive).sum();
+        self.workers.expect_population(self.systems.len(), alive);
         for system in self.systems.iter_mut().filter(|system| system.has_work(seconds)) {
             let (effect, others) = (system.id.0, alive - system.counters.alive);
             Uniform::Wind.set(&mut system.instances.uniforms, &wind.unwrap_or(system.programs.default_wind));

@@ -187,3 +187,26 @@ fn a_sprite_may_stretch_mirror_and_blend_its_frames() {
     assert_eq!(frame.quad(&sprite).uvs, [[1.0, 0.5], [0.5, 0.5], [0.5, 1.0], [1.0, 1.0]]);
     assert_eq!(frame.styles[0].next_frame(&sprite), Some(([-0.5, -0.5], 0.25)));
 }
+
+#[test]
+fn a_frame_that_outgrows_the_cache_has_the_same_records() {
+    let text = "[layers.a]\nspawn.burst = 250000\ncapacity = 250000\nshape.sphere = 1\nsprite.blend = 'add'";
+    let camera = Camera::look_at([0.0, 0.0, 9.0], [0.0; 3]);
+    let frame = |seeds: &[u64]| {
+        let mut scene = Scene::with(text, Spawn::default().seed(seeds[0]), Settings::default());
+        seeds[1..].iter().for_each(|&seed| _ = scene.world.spawn(scene.effect, Spawn::default().seed(seed)));
+        scene.world.update(TICK);
+        scene.world.frame(&camera).sprites.to_vec()
+    };
+    let both = frame(&[1, 2]);
+    assert_eq!(both.len(), 500_000);
+    assert!(both == [frame(&[1]), frame(&[2])].concat());
+}
+
+#[test]
+fn a_negative_age_is_shown_as_it_is() {
+    let mut scene =
+        Scene::new(&layer("spawn = { burst = 1, spread = 'none' }\nstart = 'age = -1'\nsize = '2 + age'"));
+    scene.world.update(TICK / 2.0);
+    assert_eq!(scene.sprites(&Camera::look_at([0.0, 0.0, 9.0], [0.0; 3]))[0].size, [1.0; 2]);
+}

@@ -57,6 +57,8 @@ pub struct Timing<'a, 'g> {
     path: FieldPath,
     scope: Scope<'g>,
     steering: Steering<'g>,
+    /// Whether it is known to start at once, and so is never off before it is done unless it repeats.
+    never_waits: bool,
     pub slots: BTreeMap<Slot, Num<'g>>,
 }
 
@@ -84,6 +86,7 @@ impl<'a, 'g> Timing<'a, 'g> {
             path: own.spawn_path(),
             scope,
             steering,
+            never_waits: false,
             slots: BTreeMap::new(),
         };
         timing.scope.cx.spend(100, &timing.path)?;
@@ -195,6 +198,7 @@ impl<'a, 'g> Timing<'a, 'g> {
         let delay = self.whole_ticks(self.number(&spawn.delay, "delay", 0.0)?);
         let duration = self.whole_ticks(self.number(&spawn.duration, "duration", 0.0)?).max(1.0);
         let waits = delay.greater(0.0);
+        self.never_waits = waits.constant_bits() == Some(0);
         self.keep(Kept::Serial, cx.graph.bits(0));
         if cx.variant.controls.overrides {
             self.keep(Kept::Spare, cx.number(0.0));
@@ -254,8 +258,7 @@ impl<'a, 'g> Timing<'a, 'g> {
     }
 
     fn scheduled(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
-        let (spawn, graph) = (self.spawn, self.scope.cx.graph);
-        let [on, done, owed] = [Kept::On, Kept::Done, Kept::Owed].map(|kept| self.kept(kept));
+        let (spawn, on, owed) = (self.spawn, self.kept(Kept::On), self.kept(Kept::Owed));
         let burst = self
             .kept(Kept::Starting)
             .select(self.steered_burst(self.redrawn(&spawn.burst, "burst", 0.0)?.max(0.0).floor()), 0.0);
@@ -276,9 +279,14 @@ impl<'a, 'g> Timing<'a, 'g> {
             Births { count: burst + total.floor(), lead: (1.0 - owed - burst) * gap, gap }
         };
 
-        let endless = graph.truth(spawn.is_continuous() && spawn.duration.is_none());
-        let timer = self.kept(Kept::Timer) - source.ticks;
-        let switches = timer.at_most(0.0) & !done & !(on & endless);
+        self.switch(source.ticks)?;
+        Ok(births)
+    }
+
+    /// Counts down the delay, the duration or the pause, and goes on to the next when it has run out.
+    fn switch(&mut self, ticks: Num<'g>) -> Lowered<()> {
+        let (spawn, graph) = (self.spawn, self.scope.cx.graph);
+        let [on, done] = [Kept::On, Kept::Done].map(|kept| self.kept(kept));
         let pause = match spawn.every {
             Some(_) => {
                 self.whole_ticks(self.redrawn(&spawn.every, "every", 0.0)?) - self.kept(Kept::Duration)
@@ -290,15 +298,22 @@ impl<'a, 'g> Timing<'a, 'g> {
             Some(_) => self.kept(Kept::Cycles).at_least(self.number(&spawn.cycles, "cycles", 1.0)?),
             None => graph.truth(!spawn.repeats()),
         };
+        // Most emitters can never take some of these turns. Saying so lets their state and its upkeep be dropped.
+        let (once, endless) = (last == graph.truth(true), spawn.is_continuous() && spawn.duration.is_none());
+        let timer = self.kept(Kept::Timer) - ticks;
+        let runs_out = timer.at_most(0.0);
+        let stops = on & runs_out & !graph.truth(endless);
+        let wakes = runs_out & !(on | done) & !graph.truth(self.never_waits && (once || endless));
         // A cycle that fills its whole period runs straight into the next.
-        let starts = switches & (!on | (pause.at_most(0.0) & !last));
-        self.keep(Kept::Timer, starts.select(duration, switches.select(pause, timer)));
+        let starts = wakes | (stops & pause.at_most(0.0) & !last);
+        let timer = if once { timer } else { stops.select(pause, timer) };
+        self.keep(Kept::Timer, if endless { timer } else { starts.select(duration, timer) });
         self.keep(Kept::Duration, starts.select(duration, self.kept(Kept::Duration)));
         self.keep(Kept::Cycles, self.kept(Kept::Cycles) + starts.indicator());
-        self.keep(Kept::On, starts | (on & !switches));
+        self.keep(Kept::On, starts | (on & !stops));
         self.keep(Kept::Starting, starts);
-        self.keep(Kept::Done, done | (switches & on & last));
-        Ok(births)
+        self.keep(Kept::Done, done | (stops & last));
+        Ok(())
     }
 
     fn triggered(&mut self, source: &Advanced<'g>) -> Lowered<Births<'g>> {
