@@ -77,7 +77,9 @@ fn print_together(effects: &[&CompiledEffect]) {
 
 /// The subjects are in order, slowest first.
 fn print_spread(subjects: &[Subject]) {
-    println!("\n| Effects | Count | Fastest | Median | Slowest tenth from | Slowest |\n|---|---|---|---|---|---|");
+    println!(
+        "\n| Effects | Count | Fastest | Median | Slowest tenth from | Slowest |\n|---|---|---|---|---|---|"
+    );
     for source in ["built-in"].into_iter().chain(DIALECTS).chain(["all"]) {
         let own = subjects.iter().filter(|subject| source == "all" || subject.source == source);
         let times: Vec<_> = own.map(|subject| subject.timing.nanoseconds_each()).collect();

@@ -55,17 +55,3 @@ fn each_instruction_set_is_offered_once() {
     let run = Project::with(&[]).run("stats explosion --at 1 --simd none", 2);
     assert_eq!(run.err.matches("baseline").count(), 1);
 }
-
-#[test]
-fn a_file_that_keeps_exceeding_the_operations_is_given_up() {
-    let mut text =
-        "format = 1\n[e0]\nparams.p = 1\nlayers.a = { spawn.burst = 1, size = 'p', sprite = {} }\n"
-            .to_owned();
-    for n in 1..20 {
-        text +=
-            &format!("[e{n}]\nparams.p = 1\ninclude.a = {{ effect = 'e{}', params.p = 'p+p+p+p' }}\n", n - 1);
-    }
-    let project = Project::with(&[("fx/a.fx.toml", &text), ("fx/b.fx.toml", super::TWO_EFFECTS)]);
-    let run = project.run("check fx", 1);
-    assert!(!run.says("the rest of `fx/a.fx.toml` is not compiled").err.contains("b.fx.toml"));
-}

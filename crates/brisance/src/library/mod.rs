@@ -1,10 +1,11 @@
 //! A set of loaded effects, with their textures and diagnostics.
 
 mod builtin;
+mod compiling;
 mod concerns;
 mod error;
 mod loader;
-mod overruns;
+
 mod reload;
 mod stamps;
 #[cfg(test)]
@@ -14,15 +15,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use brisance_effect::{Audio, Effect, Image, Model, Problem, nearest_name};
+use brisance_effect::{Audio, Effect, Image, Model, nearest_name};
 use brisance_formats::{Assets, Diagnostic, Diagnostics, EXPLOSION_SOUND, Entry, Loaded, Source};
 use brisance_sim::CompiledEffect;
 
 pub use builtin::{Builtin, builtin_source};
+use compiling::{Build, Spent};
 use concerns::Concerns;
 pub use error::Error;
 pub use loader::Loader;
-use overruns::Overruns;
+
 pub use reload::Reload;
 use stamps::Stamps;
 
@@ -33,9 +35,9 @@ use stamps::Stamps;
 pub struct Library {
     loaded: Loaded,
     by_name: HashMap<String, usize>,
-    compiled: Vec<OnceLock<Result<CompiledEffect, Vec<Diagnostic>>>>,
+    builds: Vec<Build>,
     concerns: OnceLock<Concerns>,
-    overruns: Overruns,
+    spent: Spent,
     loader: Loader,
     stamps: Stamps,
     /// After a reload: the messages of the first load's errors, which do not make a changed effect count as broken.
@@ -66,13 +68,13 @@ impl Library {
         stamps.watch(loader.paths(), &loaded);
         let by_name =
             loaded.entries.iter().enumerate().map(|(index, entry)| (entry.name.clone(), index)).collect();
-        let compiled = loaded.entries.iter().map(|_| OnceLock::new()).collect();
+        let builds = vec![Build::default(); loaded.entries.len()];
         Self {
             loaded,
             by_name,
-            compiled,
+            builds,
             concerns: OnceLock::new(),
-            overruns: Overruns::default(),
+            spent: Spent::default(),
             loader,
             stamps,
             first_errors: None,
@@ -111,7 +113,7 @@ impl Library {
     /// Whether one of this library's entries is free of errors that keep it from playing.
     pub fn is_playable(&self, entry: &Entry) -> bool {
         let found = self.by_name.get(&entry.name).zip(entry.effect.as_ref());
-        found.is_some_and(|(&index, effect)| self.compile(index, effect).is_ok())
+        found.is_some_and(|(&index, effect)| self.faults(index, effect).is_empty())
     }
 
     /// The pixels of a texture, by the name that an effect has for it. A damaged file gives a stand-in.
@@ -157,7 +159,7 @@ impl Library {
         &self.loaded.diagnostics
     }
 
-    /// Everything that is wrong, by file and position. This compiles every effect and decodes every texture.
+    /// Everything that is wrong, by file and position. This checks every effect and decodes every texture.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let mut all = Diagnostics::default();
         all.extend(self.loaded.diagnostics.iter().cloned());
@@ -185,36 +187,20 @@ impl Library {
         (first.into_sorted(), found.next().is_some())
     }
 
-    /// Compiles one of this library's entries and decodes its assets. Returns what only that can reveal.
+    /// Checks one of this library's entries and decodes its assets. Returns what only that can reveal.
     pub fn check(&self, entry: &Entry) -> Vec<Diagnostic> {
         let (Some(&index), Some(effect)) = (self.by_name.get(&entry.name), &entry.effect) else {
             return Vec::new();
         };
-        let mut found = self.compile(index, effect).as_ref().err().cloned().unwrap_or_default();
+        let mut found = self.faults(index, effect).to_vec();
         effect.clone().visit_textures(|name| found.extend(self.assets().check(name, entry)));
         found.extend(self.assets().check_props(effect, entry));
         found.extend(self.assets().check_animations(effect, entry));
         found
     }
 
-    fn compile(&self, index: usize, effect: &Effect) -> &Result<CompiledEffect, Vec<Diagnostic>> {
-        let locate = |mut problems: Vec<Problem>| {
-            // A `define` is found wanting once for each field that reads it.
-            let mut seen = HashSet::new();
-            problems.retain(|problem| {
-                seen.insert((problem.path.clone(), problem.span.clone(), problem.message.clone()))
-            });
-            problems.iter().map(|problem| self.entries()[index].diagnose(problem)).collect()
-        };
-        self.compiled[index].get_or_init(|| {
-            let entry = &self.entries()[index];
-            if let Some(refusal) = self.overruns.refusal(entry) {
-                return Err(vec![refusal]);
-            }
-            brisance_sim::compile(effect)
-                .inspect_err(|problems| self.overruns.count(entry, problems))
-                .map_err(locate)
-        })
+    fn faults(&self, index: usize, effect: &Effect) -> &[Diagnostic] {
+        self.builds[index].faults(&self.entries()[index], effect, &self.spent)
     }
 
     fn playable(&self, index: usize) -> Result<(&Effect, &CompiledEffect), Error> {
@@ -222,7 +208,7 @@ impl Library {
         let playable = entry
             .effect
             .as_ref()
-            .and_then(|effect| Some((effect, self.compile(index, effect).as_ref().ok()?)));
+            .and_then(|effect| Some((effect, self.builds[index].compiled(entry, effect, &self.spent)?)));
         playable.ok_or_else(|| {
             let errors = self.diagnostics_of([entry]).into_iter().filter(Diagnostic::is_error).collect();
             Error::Invalid { name: entry.name.clone(), errors }

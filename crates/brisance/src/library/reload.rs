@@ -89,9 +89,7 @@ impl Library {
         for (index, entry) in old.loaded.entries.iter().enumerate() {
             let successor = self.successor_of(entry);
             if let Some(at) = successor.filter(|&at| self.entries()[at].effect == entry.effect) {
-                let is_compiled = matches!(old.compiled[index].get(), Some(Ok(_)));
-                self.compiled[at] =
-                    if is_compiled { old.compiled[index].clone() } else { Default::default() };
+                self.builds[at] = old.builds[index].carried_over();
                 continue;
             }
             let last_good = old.playable(index).ok().map(|(_, compiled)| compiled.clone());
@@ -156,12 +154,12 @@ impl Library {
 
     /// Puts an earlier load's entry in place of the one `at` an index, or after all.
     fn keep(&mut self, at: Option<usize>, entry: Entry, compiled: CompiledEffect) {
-        self.by_name.insert(entry.name.clone(), at.unwrap_or(self.compiled.len()));
+        self.by_name.insert(entry.name.clone(), at.unwrap_or(self.builds.len()));
         match at {
-            Some(at) => (self.loaded.entries[at], self.compiled[at]) = (entry, Ok(compiled).into()),
+            Some(at) => (self.loaded.entries[at], self.builds[at]) = (entry, compiled.into()),
             None => {
                 self.loaded.entries.push(entry);
-                self.compiled.push(Ok(compiled).into());
+                self.builds.push(compiled.into());
             }
         }
     }

@@ -90,6 +90,19 @@ fn expressions() {
 }
 
 #[test]
+fn the_operations_of_a_file() {
+    within(300, || {
+        let script = "velocity = acos(velocity);".repeat(500);
+        let heirs = each(500, |n| format!("e{n}.extends = 'a'\n"));
+        let text = format!("format = 1\n{heirs}{}", layer(&format!("motion = [{{ script = '{script}' }}]")));
+        let library = load([file("a.fx.toml", text), file("b.fx.toml", FINE)]);
+        assert_among(&library.diagnostics(), playing::FILE_OPERATIONS);
+        assert!(library.get("e0").is_ok() && library.get("e499").is_err());
+        library.get("fine").unwrap();
+    });
+}
+
+#[test]
 fn effects_within_effects() {
     within(50, || {
         let chain = each(50, |n| format!("e{}.extends = 'e{n}'\n", n + 1));
