@@ -1,8 +1,6 @@
 //! Development tasks. Run them with `cargo xtask`.
 
 mod bench;
-#[cfg(unix)]
-mod commands;
 mod corpus;
 mod docs;
 mod examples;
@@ -20,7 +18,7 @@ enum Task {
     Bench(bench::peer::Arguments),
     /// Times the commands, and takes their peak memory, on a small input, a large one and ten times that.
     #[cfg(unix)]
-    BenchCommands(commands::Arguments),
+    BenchCommands(bench::commands::Arguments),
     /// Times every built-in effect and every effect of the corpus, and 300 of them at once.
     BenchEffects(bench::effects::Arguments),
     /// Times what the C interface adds to a frame, a snapshot, ready vertices and the controls.
@@ -43,7 +41,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::peer::run(&arguments),
         #[cfg(unix)]
-        Task::BenchCommands(arguments) => commands::run(&arguments),
+        Task::BenchCommands(arguments) => bench::commands::run(&arguments),
         Task::BenchEffects(arguments) => bench::effects::run(&arguments),
         Task::BenchRuntime => bench::runtime(),
         Task::Corpus(arguments) => corpus::run(&arguments),

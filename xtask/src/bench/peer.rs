@@ -6,6 +6,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::{Program, root};
+
 const OGRE_VERSION: &str = "14.3.4";
 const WORKLOADS: &str = "bench/workloads.particle";
 
@@ -17,6 +19,8 @@ pub struct Arguments {
     /// How many times each scene is run, taking turns with the one that it is compared to.
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
+    #[command(flatten)]
+    program: Program,
     /// Passed on to `brisance bench`, such as `-- --simd avx2`.
     #[arg(last = true)]
     options: Vec<String>,
@@ -35,6 +39,7 @@ enum Life {
 use Life::{Churn, Steady};
 
 const TORCHES: Scene = Scene(WORKLOADS, "Bench/Torch", 5000, Steady);
+const SPARKS: Scene = Scene(WORKLOADS, "Bench/Sparks", 25, Steady);
 const FOUNTAINS: Scene = Scene(WORKLOADS, "Bench/Fountain", 10, Steady);
 
 const BESIDE_OGRE: [Scene; 8] = [
@@ -42,7 +47,7 @@ const BESIDE_OGRE: [Scene; 8] = [
     Scene(WORKLOADS, "Bench/Fountain", 100, Steady),
     TORCHES,
     Scene(WORKLOADS, "Bench/Puff", 5000, Steady),
-    Scene(WORKLOADS, "Bench/Sparks", 25, Steady),
+    SPARKS,
     Scene(WORKLOADS, "Bench/Smoke", 10, Steady),
     Scene(WORKLOADS, "Bench/Burst", 20, Churn),
     Scene(WORKLOADS, "Bench/Torch", 1, Steady),
@@ -76,8 +81,8 @@ impl Scene {
         format!("`{}` | {}{}", self.1, self.2, if self.3 == Churn { " a frame" } else { "" })
     }
 
-    fn in_brisance(self, options: &[String]) -> Command {
-        let mut command = Command::new("target/release/brisance");
+    fn in_brisance(self, program: &Path, options: &[String]) -> Command {
+        let mut command = Command::new(program);
         command.args(["bench", self.0, "--json", "--ogre-version", "14", "-e", self.1]);
         command
             .args(["--instances", &self.2.to_string()])
@@ -95,24 +100,18 @@ impl Scene {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let prefix = std::path::absolute(&arguments.ogre)?;
-    std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
-    output(Command::new(env!("CARGO")).args([
-        "build",
-        "--release",
-        "--target-dir",
-        "target",
-        "--bin",
-        "brisance",
-    ]))?;
+    let (prefix, program) = (std::path::absolute(&arguments.ogre)?, arguments.program.path()?);
+    std::env::set_current_dir(root())?;
     build_peer(&prefix)?;
 
     println!(
         "| Scene | Instances | Particles | Ogre, ms | Brisance, ms | Ratio |\n|---|---|---|---|---|---|"
     );
     for scene in BESIDE_OGRE {
-        let [ogre, own] =
-            medians([scene.in_ogre(&prefix), scene.in_brisance(&arguments.options)], arguments.rounds)?;
+        let [ogre, own] = medians(
+            [scene.in_ogre(&prefix), scene.in_brisance(&program, &arguments.options)],
+            arguments.rounds,
+        )?;
         ensure!(
             (own.particles / ogre.particles - 1.0).abs() <= 0.05,
             "the live counts of {} differ",
@@ -131,8 +130,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "\n| Scene | Instances | Particles | ns a particle | Against | Ratio |\n|---|---|---|---|---|---|"
     );
     for (scene, reference) in BESIDE_OURSELVES {
-        let [own, other] =
-            medians([scene, reference].map(|scene| scene.in_brisance(&arguments.options)), arguments.rounds)?;
+        let [own, other] = medians(
+            [scene, reference].map(|scene| scene.in_brisance(&program, &arguments.options)),
+            arguments.rounds,
+        )?;
         let (each, ratio) = (own.nanoseconds_each(), own.nanoseconds_each() / other.nanoseconds_each());
         println!(
             "| {} | {} | {each:.1} | `{}` x{} | {ratio:.2} |",
@@ -142,6 +143,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             reference.2
         );
     }
+    let threads = ["1", "2"].map(|threads| {
+        let mut command = SPARKS.in_brisance(&program, &arguments.options);
+        command.args(["--threads", threads]);
+        command
+    });
+    let [one, two] = medians(threads, arguments.rounds)?.map(|timing| timing.frame_ms);
+    println!("\n`{}` takes {one:.3} ms on one thread and {two:.3} ms on two: {:.2}x.", SPARKS.1, one / two);
     Ok(())
 }
 

@@ -1,12 +1,15 @@
 //! Times the `brisance` commands on a small input, on the corpus's largest folder, and on ten copies of that.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
+
+use super::Program;
+use crate::corpus::Shared;
 
 const LARGEST: &str = "corpus/torque";
 /// A folder within it, and the effect there that is drawn at every size.
@@ -26,12 +29,10 @@ const COMMANDS: [&str; 6] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder that holds `corpus`.
-    #[arg(value_name = "DIR", env = "BRISANCE_SHARED")]
-    folder: PathBuf,
-    /// The program to time, in place of a fresh release build.
-    #[arg(long, value_name = "FILE")]
-    program: Option<PathBuf>,
+    #[command(flatten)]
+    shared: Shared,
+    #[command(flatten)]
+    program: Program,
 }
 
 struct Cost {
@@ -41,8 +42,8 @@ struct Cost {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let program = arguments.program.clone().map_or_else(build, Ok)?;
-    let (largest, scratch) = (arguments.folder.join(LARGEST), tempfile::tempdir()?);
+    let program = arguments.program.path()?;
+    let (largest, scratch) = (arguments.shared.folder.join(LARGEST), tempfile::tempdir()?);
     let inputs = ["small", "once", "many"].map(|name| scratch.path().join(name));
     copy(&largest.join(SMALL), &inputs[0].join("0").join(SMALL))?;
     copy(&largest, &inputs[1].join("0"))?;
@@ -78,13 +79,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn build() -> Result<PathBuf> {
-    let (root, mut cargo) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), Command::new(env!("CARGO")));
-    cargo.args(["build", "--release", "--target-dir", "target", "--bin", "brisance"]).current_dir(&root);
-    ensure!(cargo.status()?.success(), "{cargo:?} failed");
-    Ok(root.join("target/release/brisance"))
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {
