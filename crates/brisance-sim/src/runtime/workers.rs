@@ -179,9 +179,14 @@ impl Workers {
         if self.threads.is_some() { self.all.len() * PAGES_WORTH_A_THREAD * 2 } else { 1 }
     }
 
+    /// How many would take part in a job of so many pages.
+    pub fn sharers(&self, pages: usize) -> usize {
+        (pages / PAGES_WORTH_A_THREAD).clamp(1, self.all.len())
+    }
+
     /// Shares a job out, and returns the workers that took part.
     pub fn run<J: Job>(&mut self, job: J, work: impl Fn(&mut Worker, J) + Sync) -> &mut [Worker] {
-        let count = (job.pages() / PAGES_WORTH_A_THREAD).clamp(1, self.all.len());
+        let count = self.sharers(job.pages());
         let workers = &mut self.all[..count];
         match &self.threads {
             Some(threads) if count > 1 => threads.install(|| fork(workers, job, &work)),

@@ -6,6 +6,7 @@ mod effect;
 mod filter;
 mod layout;
 mod lens;
+mod pass;
 mod places;
 mod remote;
 mod sort;

@@ -1,10 +1,10 @@
 //! Where records go when each instance has its own part of the frame.
 
-use brisance_kernel::BLOCK;
+use brisance_kernel::{BLOCK, Simd};
 
 use super::layout::Destination;
 use crate::compile::program::OWNER;
-use crate::runtime::{Page, Worker};
+use crate::runtime::Page;
 
 /// How many places are written at once. A shorter run's excess is overwritten by the next run,
 /// which is quicker than a loop whose length cannot be predicted.
@@ -26,14 +26,14 @@ impl Places {
     }
 
     /// Advances the cursors over these pages, whose particles have `each` records, and returns whether any
-    /// is shown. If so, the worker's next run fetches the first places, which lie all over the frame.
-    pub fn find<T>(
+    /// lies in a frame of so many.
+    pub fn find(
         &mut self,
+        simd: Simd,
         pages: &[Page],
         each: usize,
         destination: &mut Destination,
-        frame: &[T],
-        Worker { machine, fetches_ahead, .. }: &mut Worker,
+        frame: usize,
     ) -> bool {
         let (step, cursors) =
             (if destination.backwards { u32::MAX } else { 1 }, &mut destination.cursors[..]);
@@ -42,7 +42,7 @@ impl Places {
         let (places, mut len, mut least) = (&mut self.places[..], 0, u32::MAX);
         for page in pages {
             let owners = &page.columns[OWNER];
-            let ends = machine.simd().run_ends(owners, page.len);
+            let ends = simd.run_ends(owners, page.len);
             if each == 1 && ends.len() * SHORT_RUN > page.len {
                 for (place, &slot) in places[len..].iter_mut().zip(&owners[..page.len]) {
                     let cursor = &mut cursors[slot as usize];
@@ -67,10 +67,15 @@ impl Places {
             }
         }
         self.len = len;
-        let any_shown = (least as usize) < frame.len();
-        if any_shown && *fetches_ahead {
-            machine.upcoming.add_scattered(frame, &places[..len.min(BLOCK)]);
+        (least as usize) < frame
+    }
+}
+
+/// A hidden record's place lies beyond the frame.
+pub fn scatter<T>(items: impl Iterator<Item = T>, places: &[u32], to: &mut [T]) {
+    for (item, &place) in items.zip(places) {
+        if let Some(place) = to.get_mut(place as usize) {
+            *place = item;
         }
-        any_shown
     }
 }

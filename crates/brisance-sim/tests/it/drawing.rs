@@ -2,7 +2,7 @@
 
 use brisance_sim::{Camera, Event, Projection, Settings, Spawn, Sprite};
 
-use crate::{BUSY, Scene, assert_near, effect, layer};
+use crate::{BUSY, Scene, TICK, assert_near, effect, layer};
 
 #[test]
 fn a_record_holds_the_particles_look() {
