@@ -9,8 +9,23 @@ use crate::lanes::{Colors, Floats, splat};
 use crate::pipeline::Stage;
 use crate::texture::FULL;
 
-#[inline(always)]
+/// Compiled once, and not into each of its callers.
+#[inline(never)]
 pub fn shade<S: Simd>(
+    stages: &[Stage],
+    base: Colors<S>,
+    uv: [Floats<S>; 2],
+    footprint: Mat2,
+    frames: Option<Frames>,
+) -> Colors<S> {
+    base.r.simd.vectorize(
+        #[inline(always)]
+        || run_stages(stages, base, uv, footprint, frames),
+    )
+}
+
+#[inline(always)]
+fn run_stages<S: Simd>(
     stages: &[Stage],
     base: Colors<S>,
     [u, v]: [Floats<S>; 2],

@@ -7,7 +7,7 @@ use crate::painter::Job;
 use crate::tile::{STRIDE, TILE, Tile, Window};
 use crate::triangle;
 
-/// Where a pixel is sampled besides its centre. No two of the five share a row or a column.
+/// Where solid faces are sampled besides a pixel's centre. No two of the five share a row or a column.
 pub const OFFSETS: [Vec2; 4] =
     [Vec2::new(0.2, 0.4), Vec2::new(0.4, -0.2), Vec2::new(-0.2, -0.4), Vec2::new(-0.4, 0.2)];
 

@@ -128,8 +128,25 @@ fn test_depth<S: Simd>(tile: &Tile, primitive: &Primitive, test: Compare, groups
     }
 }
 
-#[inline(always)]
+/// Compiled once, and not into each of its callers.
+#[inline(never)]
 fn sample<S: Simd>(
+    sampler: &Sampler,
+    primitive: &Primitive,
+    groups: &[Group<S>],
+    taps: &mut [Taps<S>],
+    texels: &mut [Colors<S>],
+) {
+    if let Some(first) = groups.first() {
+        first.columns.simd.vectorize(
+            #[inline(always)]
+            || sample_groups(sampler, primitive, groups, taps, texels),
+        );
+    }
+}
+
+#[inline(always)]
+fn sample_groups<S: Simd>(
     sampler: &Sampler,
     primitive: &Primitive,
     groups: &[Group<S>],

@@ -14,7 +14,7 @@ use crate::resolve::{Pixels, pack};
 use crate::surroundings::{Lamp, Surroundings};
 use crate::threads::Place;
 use crate::tile::Tile;
-use crate::triangle::Triangle;
+use crate::triangle::{Corner, Triangle};
 use crate::view::View;
 use crate::{Scene, edges, ribbon, rich, sprite};
 
@@ -87,11 +87,13 @@ impl Painter {
         let origin = Vec2::new(place.left as f32, place.top as f32);
         let edges = edges::window(job, place.number, origin);
         for (tile, developer) in self.tiles.iter_mut().zip(job.developers) {
-            sample(job, place.number, origin, developer, tile);
+            tile.origin = origin;
+            sample(job, place.number, developer, tile);
             let Some(window) = edges else { continue };
-            self.spare.window = window;
+            (self.spare.origin, self.spare.window) = (origin, window);
             for (count, offset) in (1..).zip(edges::OFFSETS) {
-                sample(job, place.number, origin + offset, developer, &mut self.spare);
+                self.spare.solid_offset = offset;
+                sample(job, place.number, developer, &mut self.spare);
                 edges::average(tile, count, &self.spare);
             }
         }
@@ -109,8 +111,7 @@ impl Painter {
 }
 
 /// Draws a tile's window with one sample in each pixel.
-fn sample(job: &Job, number: usize, origin: Vec2, developer: &Developer, tile: &mut Tile) {
-    tile.origin = origin;
+fn sample(job: &Job, number: usize, developer: &Developer, tile: &mut Tile) {
     tile.clear(developer.clear);
     dispatch!(job.level, simd => draw(simd, job, number, tile));
 }
@@ -131,7 +132,7 @@ fn draw<S: Simd>(simd: S, job: &Job, number: usize, tile: &mut Tile) {
             Kind::Ribbon | Kind::Face => {
                 for draw in draws {
                     let pipeline = &job.stock.pipelines.passes[draw.pipeline as usize];
-                    for triangle in triangles(&job.stock, draw, &around, tile.origin).iter().flatten() {
+                    for triangle in triangles(&job.stock, draw, &around, tile).iter().flatten() {
                         filler.fill(tile, &triangle.primitive, pipeline, &triangle.shading, 0.0);
                     }
                 }
@@ -171,12 +172,12 @@ fn draw_sprites<S: Simd>(simd: S, stock: &Stock, draws: &[Draw], tile: &mut Tile
     }
 }
 
-/// Sets a face or a ribbon's quad up for the tile at `origin`.
+/// Sets a face or a ribbon's quad up for a tile.
 fn triangles<'a>(
     stock: &Stock<'a>,
     draw: &Draw,
     around: &'a Surroundings,
-    origin: Vec2,
+    &Tile { origin, solid_offset, .. }: &Tile,
 ) -> [Option<Triangle<'a>>; 2] {
     let Stock { frame, scene, view, pipelines, meshes, .. } = *stock;
     let (index, pipeline) = (draw.index as usize, &pipelines.passes[draw.pipeline as usize]);
@@ -184,7 +185,11 @@ fn triangles<'a>(
         let quad = frame.ribbon_quad(index);
         return quad.map_or([None, None], |quad| ribbon::triangles(&quad, pipeline, scene, view, origin));
     }
-    let mut face = Triangle::new(meshes.corners(index), view, origin);
+    let mut corners = meshes.corners(index);
+    for Corner { point, .. } in corners.iter_mut().filter(|_| pipeline.depth_write) {
+        *point -= (solid_offset * point.w).extend(0.0).extend(0.0);
+    }
+    let mut face = Triangle::new(corners, view, origin);
     if let (Some(face), Some(lighting)) = (&mut face, pipeline.lighting_in_scene) {
         face.light(meshes.normals(index), lighting, scene, around);
     }

@@ -79,11 +79,8 @@ fn share_of<S: Simd>(values: u16x16<S>, shares: Shares<S>) -> u16x16<S> {
     if let Some(avx2) = values.simd.level().as_avx2() {
         return share_of_avx2(avx2, values.into(), shares.into()).simd_into(values.simd);
     }
-    let mut values = values;
-    for (value, &share) in values.as_mut_slice().iter_mut().zip(shares.as_slice()) {
-        *value = ((u32::from(*value) * u32::from(share)) >> 16) as u16;
-    }
-    values
+    let (low, high) = values.widening_mul(shares);
+    (low >> 16).narrow(high >> 16)
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -71,6 +71,8 @@ pub struct Tile {
     /// Its top left corner in the picture.
     pub origin: Vec2,
     pub window: Window,
+    /// How far from each pixel's centre solid faces are sampled. All else is sampled at the centre.
+    pub solid_offset: Vec2,
     pub colors: Channels,
     /// The depth of the nearest thing that hides others.
     pub depths: Channel,
@@ -86,6 +88,7 @@ impl Tile {
         Box::new(Self {
             origin: Vec2::ZERO,
             window: Window::WHOLE,
+            solid_offset: Vec2::ZERO,
             colors,
             depths: [f32::INFINITY; _],
             has_depths: false,

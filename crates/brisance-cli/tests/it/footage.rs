@@ -128,7 +128,7 @@ fn ffmpeg_gets_even_frames_the_sound_and_names_that_stay_names() {
     let shot = "--size 5x3 --duration 0.2 --fps 10";
     project.run_apart(&format!("{RENDER} -e square {shot} --output=-a:$b/-c:d;e.mp4"), 0);
     assert!(arguments().contains("-video_size 6x4 -framerate 10 ") && arguments().contains("-y file:"));
-    assert!(!arguments().contains("wav"));
+    assert!(!arguments().contains("wav") && arguments().contains("-xerror"));
 
     project.run(&format!("{RENDER} -e square {shot} -o %d.png"), 0);
     let pictures = ["0.png", "1.png"].map(|path| project.still(path));

@@ -157,3 +157,17 @@ fn smoothed_edges_show_how_much_of_each_pixel_is_covered() {
     assert!(image.pixels().iter().filter(|pixel| (1..255).contains(&pixel[0])).count() > 100);
     assert_eq!(stage.draw_on(&mut Renderer::with_threads(3).without_dispatch()), Ok(&image));
 }
+
+#[test]
+fn smoothing_changes_nothing_beside_a_mesh() {
+    let mut stage = Stage::new(64, 64);
+    stage.material([pass(Blend::Alpha)]);
+    stage.sprite([0.3, 0.3, -10.0], [9.0; 2], WHITE);
+    // The sprite's edges lie between two meshes, whose own edges lie between pixels.
+    for x in [-20.0, 20.0] {
+        stage.mesh(flat(unlit(Blend::Alpha, true)), [x, 0.0, -5.0], RED).scale = [0.25; 3];
+    }
+    let plain = stage.draw();
+    stage.scene.smooth_edges = true;
+    assert!(stage.draw() == plain);
+}
