@@ -6,7 +6,7 @@ use brisance_effect::{Effect, Emitter, Layer, Surface, TextureStage, Value};
 const LAYER_FORMULAS: usize = 2048;
 const EMITTER_FORMULAS: usize = 1024;
 /// A parsed formula, for each byte of its text.
-const PARSED_BYTE: usize = 16;
+pub const PARSED_BYTE: usize = 16;
 const CURVE_KEY: usize = size_of::<(f32, Value)>() + size_of::<[f32; 4]>();
 
 /// Gives back the room that lists had for more. Layers and emitters are large, and a game has thousands.

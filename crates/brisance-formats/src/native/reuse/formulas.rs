@@ -153,7 +153,7 @@ fields! {
 /// Roughly the bytes that an effect takes.
 pub(super) fn weight(effect: &mut Effect) -> usize {
     let mut bytes = crate::weight::of_effect(effect);
-    effect.visit(&mut |expression| bytes += expression.source().len());
+    effect.visit(&mut |expression| bytes += expression.source().len() * crate::weight::PARSED_BYTE);
     bytes
 }
 
