@@ -3,6 +3,7 @@
 //! `BRISANCE_SHARED=DIR cargo test -p brisance-wgpu --test gpu_corpus` reads `DIR/corpus/DIALECT/PROJECT`.
 
 #[path = "gpu/checked.rs"]
+#[expect(dead_code, reason = "the `gpu` tests use the rest")]
 mod checked;
 #[path = "gpu/compare.rs"]
 #[expect(dead_code, reason = "the `gpu` tests use the rest")]

@@ -73,9 +73,9 @@ impl Check {
 /// Every diagnostic of a library, found behind a progress bar.
 pub fn all(library: &Library) -> Vec<Diagnostic> {
     let bar = progress("checking", library.entries().len() as u64);
-    // A file's effects are compiled in order, since its limits are used up by the first of them.
+    // A file's effects are checked in order, since its limits are used up by the first of them.
     let files = Mutex::new(library.entries().chunk_by(|a, b| a.definition.file() == b.definition.file()));
-    let compile = || {
+    let check = || {
         while let Some(entries) = files.lock().ok().and_then(|mut files| files.next()) {
             entries.iter().for_each(|entry| _ = library.is_playable(entry));
             bar.inc(entries.len() as u64);
@@ -84,9 +84,9 @@ pub fn all(library: &Library) -> Vec<Diagnostic> {
     thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         for _ in 1..cores().min(MOST_THREADS) {
-            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
+            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, check);
         }
-        compile();
+        check();
     });
     library.diagnostics()
 }
