@@ -10,8 +10,9 @@ enum Encoding {
 
 /// Bytes, and the text that they spell.
 ///
-/// The text has no byte-order mark, `\n` for every kind of line end, and U+FFFD for stray bytes. The bytes
-/// are never made from the text, so whatever an edit does not cover stays exactly as it was.
+/// The text has no byte-order mark, `\n` for every kind of line end, U+FFFD for stray bytes, and no padding of
+/// zeros or Ctrl-Z at its end. The bytes are never made from the text, so whatever an edit does not cover
+/// stays exactly as it was.
 #[derive(Clone, Debug)]
 pub struct Buffer {
     bytes: Vec<u8>,
@@ -23,6 +24,8 @@ impl Buffer {
     pub fn new(bytes: Vec<u8>) -> Self {
         let mut text = String::with_capacity(bytes.len());
         decode(&bytes, |character, _| text.push(character));
+        // Readers pass over it only at the very end, so what is typed there must go before it.
+        text.truncate(text.trim_end_matches(['\0', '\x1a']).len());
         Self { bytes, text }
     }
 

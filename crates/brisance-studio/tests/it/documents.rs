@@ -35,6 +35,14 @@ fn an_edit_changes_only_its_own_bytes() {
 }
 
 #[test]
+fn padding_stays_at_the_end() {
+    let mut document = Document::new(b"a\x1a\0".into());
+    let end = document.text().len();
+    document.edit(&Splice::new(end..end, "b"));
+    assert_eq!((document.text(), document.bytes()), ("ab", &b"ab\x1a\0"[..]));
+}
+
+#[test]
 fn new_lines_end_as_their_neighbours_do() {
     assert_eq!(edited(b"a\nb\r\nc", "a", "a\nx"), b"a\nx\nb\r\nc");
     assert_eq!(edited(b"a\nb\r\nc", "b", "b\nx"), b"a\nb\r\nx\r\nc");
