@@ -58,7 +58,10 @@ fn saves_spawns_and_removals_leave_nothing_behind() {
             let objects =
                 [hub.render_pipelines, hub.shader_modules, hub.buffers, hub.textures, hub.bind_groups];
             let objects = objects.map(|kind| kind.num_kept_from_user as u64);
-            let room = gpu.device.generate_allocator_report().unwrap().total_allocated_bytes;
+            // Uploads that are still on their way differ from round to round, and are not held.
+            let allocations = gpu.device.generate_allocator_report().unwrap().allocations;
+            let kept = allocations.iter().filter(|allocation| !allocation.name.contains("Staging"));
+            let room = kept.map(|allocation| allocation.size).sum();
             [&objects[..], &[own.pipelines as u64, own.bytes, room]].concat()
         })
         .collect();

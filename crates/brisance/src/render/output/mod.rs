@@ -99,7 +99,7 @@ impl Output {
         Ok(Self { path, format, audio: None })
     }
 
-    /// Also writes a [mix](Show::mix), as a 16-bit WAV file.
+    /// Also writes a [mix](super::Show::mix), as a 16-bit WAV file.
     pub fn with_audio(self, path: impl Into<PathBuf>, audio: Audio) -> Self {
         Self { audio: Some((path.into(), audio)), ..self }
     }
