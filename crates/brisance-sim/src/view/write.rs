@@ -14,8 +14,9 @@ use crate::compile::program::Joints;
 use crate::language::Uniform;
 use crate::runtime::{Page, System, Workers, prefer_huge_pages};
 
-/// A frame of so many records outgrows the cache, so they are written past it, and their places need not be read first.
-const STREAMED_FROM: usize = 400_000;
+/// So many records would push their own particles out of the cache, so they are written past it. That saves reading
+/// their places first, which outweighs what the host then loses in fetching them.
+const STREAMED_FROM: usize = 150_000;
 
 /// Records, and the keys of those that will be sorted. Both only grow, so that nothing is cleared.
 #[derive(Debug, Default)]

@@ -190,7 +190,7 @@ fn a_sprite_may_stretch_mirror_and_blend_its_frames() {
 
 #[test]
 fn a_frame_that_outgrows_the_cache_has_the_same_records() {
-    let text = "[layers.a]\nspawn.burst = 250000\ncapacity = 250000\nshape.sphere = 1\nsprite.blend = 'add'";
+    let text = "[layers.a]\nspawn.burst = 100000\ncapacity = 100000\nshape.sphere = 1\nsprite.blend = 'add'";
     let camera = Camera::look_at([0.0, 0.0, 9.0], [0.0; 3]);
     let frame = |seeds: &[u64]| {
         let mut scene = Scene::with(text, Spawn::default().seed(seeds[0]), Settings::default());
@@ -199,7 +199,7 @@ fn a_frame_that_outgrows_the_cache_has_the_same_records() {
         scene.world.frame(&camera).sprites.to_vec()
     };
     let both = frame(&[1, 2]);
-    assert_eq!(both.len(), 500_000);
+    assert_eq!(both.len(), 200_000);
     assert!(both == [frame(&[1]), frame(&[2])].concat());
 }
 
