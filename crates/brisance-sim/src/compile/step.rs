@@ -70,7 +70,7 @@ fn update_root<'g>(cx: &'g Context<'g>, plan: &'g Plan<'g>, particle: Particle<'
     for mut timing in timings(cx, plan, ROOT, &advanced.particle, Begin::FromColumns)? {
         timing.step(&advanced, stopped)?;
         all_done = all_done & timing.done();
-        slots.append(&mut timing.slots);
+        slots.extend(timing.slots);
     }
     Ok(Step { slots, died: stopped | all_done, ray: Vec::new() })
 }
